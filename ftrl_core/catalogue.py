@@ -10,10 +10,13 @@ Built = TypeVar("Built")
 Value = float | int | str
 
 
-def quoted(text: object, longest: int = 40) -> str:
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def quoted(text: object, longest: int = 60) -> str:
     """A user's value, short enough for a one-line message."""
-    text = str(text)
-    return repr(text if len(text) <= longest else text[:longest] + "…")
+    return repr(shortened(str(text), longest))
 
 
 def written(value: Value) -> str:

@@ -2,20 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-from urllib.parse import parse_qs, urlencode, urlsplit
 
 from .adversaries import ADVERSARIES
-from .catalogue import Number, quoted, unknown
+from .catalogue import quoted, unknown
 from .cost import DESKTOP_BUDGET, Cost, check, estimate
 from .game import EXPERTS, ROUNDS, SEED, as_learner, describe, play_adversary, setting_against
+from .links import Query, only_value, query_of, write_query
 from .protocol import Adversary, Setting
 from .trace import Trace
-
-Query = Mapping[str, Sequence[str]]
 
 LINK_VERSION = "1"
 LINK_KEYS = ("v", "adversary", "learner", "rounds", "experts", "seed")
@@ -96,6 +93,22 @@ class Experiment:
         options = [part for key in LINK_KEYS[1:] for value in self.query[key] for part in (f"--{key}", value)]
         return shlex.join(["ftrl", *(subcommand or ["run"]), *options])
 
+    def python(self, round_shown: int | None = None) -> str:
+        """A script that gives this experiment's numbers."""
+        sizes = f"rounds={self.rounds}, experts={self.experts}, seed={self.seed}"
+        return f"""import ftrl_core
+
+t = {round_shown or self.rounds}  # the round in view
+traces = [
+    ftrl_core.play(learner, {self.adversary!r}, {sizes})
+    for learner in {list(self.learners)!r}
+]
+for trace in traces:
+    print(trace.name, "plays", trace.weights[t - 1], "with regret", trace.regret[t - 1])
+
+ftrl_core.plot(*traces)  # in a notebook, the player
+"""
+
     @cached_property
     def cost(self) -> Cost:
         return estimate([as_learner(learner) for learner in self.learners], self.setting, self.rival)
@@ -107,48 +120,3 @@ class Experiment:
         """A trace for each learner."""
         self.check(budget)
         return play_adversary(self.learners, self.rival, self.rounds, self.experts, self.seed, budget)
-
-
-def query_of(link: str) -> dict[str, list[str]]:
-    """The query of a whole link, or of one that starts after the `?`."""
-    return read_query(urlsplit(link.strip() if "?" in link else f"?{link.strip()}" * ("=" in link)).query)
-
-
-def read_query(text: str) -> dict[str, list[str]]:
-    return parse_qs(text, keep_blank_values=True)
-
-
-def write_query(query: Query) -> str:
-    return urlencode(query, doseq=True, safe=":=,~")
-
-
-def only_value(query: Query, key: str) -> str:
-    if len(set(query[key])) != 1:
-        raise ValueError(f"The link gives {key} more than once: {quoted(', '.join(query[key]))}.")
-    return query[key][0]
-
-
-def read_choice(query: Query, key: str, options: Collection[str], default: str | None = None) -> str:
-    """The value of `key`, which must be one of `options`. The default is the first."""
-    given = only_value(query, key) if key in query else default or next(iter(options))
-    if given not in options:
-        raise unknown(key, given, options)
-    return given
-
-
-def read_several(
-    query: Query, key: str, options: Collection[str], default: Sequence[str] = ()
-) -> tuple[str, ...]:
-    """The values of `key`, separated by commas, in the order of `options`."""
-    chosen = list(filter(None, only_value(query, key).split(","))) if key in query else default
-    for name in chosen:
-        if name not in options:
-            raise unknown(key, name, options)
-    return tuple(name for name in options if name in chosen)
-
-
-def read_round(query: Query, rounds: int) -> int | None:
-    """The round at which the link is paused, if it is."""
-    return (
-        Number("round", "Round", 1, 1, rounds).read(only_value(query, "round")) if "round" in query else None
-    )

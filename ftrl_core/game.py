@@ -1,18 +1,14 @@
 """`play`: a learner against an adversary or a table of losses."""
 
-import math
-import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from .adversaries import ADVERSARIES
-from .arrays import LARGEST, Floats
+from .arrays import Floats
 from .catalogue import Number, quoted
 from .checks import check_bounds, check_weights, is_built_in, vet, watched, watched_environment
+from .checks.losses import as_losses, checked_losses, read_frame, span_of
 from .cost import DESKTOP_BUDGET, Cost, check, estimate
 from .domains import Simplex
 from .drivers import record
@@ -24,7 +20,6 @@ from .trace import Trace
 ROUNDS = Number("rounds", "Rounds T", 1000, 1, 100_000_000)
 EXPERTS = Number("experts", "Experts n", 3, 2, 100_000)
 SEED = Number("seed", "Seed", 0, 0, 2**32 - 1)
-SPAN = Number("span", "Span", 1.0, 1 / LARGEST, 2 * LARGEST)
 
 
 def play(
@@ -93,7 +88,7 @@ def play_losses(
 ) -> tuple[Trace, ...]:
     """Each learner against the same table of losses."""
     if hasattr(table, "iloc") and table.ndim == 2:
-        table, headings = _read_frame(table)
+        table, headings = read_frame(table)
         names = names or headings
     losses = as_losses(table)
     setting = Setting(Simplex(losses.shape[1]), len(losses), span_of(losses, span))
@@ -102,20 +97,6 @@ def play_losses(
     )
     names = names or [str(column) for column in getattr(table, "columns", ())]
     return tuple(trace_of(learner, losses, setting, names) for learner in learners)
-
-
-def _read_frame(frame: Any) -> tuple[Floats, Sequence[str]]:
-    """Dates, row numbers and round counters are no experts. A trace has no notes, so a guess is a warning."""
-    from .tables import Limits, from_frame
-    from .tables.columns import names_rows
-
-    # The budget, not the reader, limits the size.
-    read = from_frame(frame, limits=Limits(*[sys.maxsize] * 4))
-    left_out = {c.name for c in read.columns if c.role != "numbers" and c.values is not None}
-    guessed = any(name in left_out and not names_rows(name) for name in map(str, frame.columns))
-    if guessed or not np.array_equal(read.lines, np.arange(1, len(frame) + 1)):
-        warnings.warn(f"{' '.join(read.notes)} Pass frame.to_numpy() to play every cell.", stacklevel=4)
-    return read.values, read.names
 
 
 def trace_of(
@@ -182,65 +163,3 @@ def setting_against(adversary: Adversary, rounds: int | None, experts: int | Non
 def describe(setting: Setting, learners: int) -> str:
     size = f"{setting.rounds:,} rounds × {setting.domain.dimension:,} experts"
     return size if learners == 1 else f"{size} × {learners} learners"
-
-
-def as_losses(table: Any) -> Floats:
-    """A copy of `table` as a matrix, so that later changes to the table leave the trace alone."""
-    try:
-        losses = np.array(table, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"Losses must be numbers, equally many in every round: {error}") from None
-    if losses.ndim and not len(losses):
-        raise ValueError("There are no rounds: the table of losses is empty.")
-    if losses.ndim != 2:
-        raise ValueError(f"Losses need a row a round and a column an expert, not the shape {losses.shape}.")
-    if losses.shape[1] < 2:
-        raise ValueError(f"A game needs at least two experts, but the losses have {losses.shape[1]}.")
-    return losses
-
-
-def span_of(losses: Floats, promised: float | None = None) -> float:
-    """Check that the losses are usable, and return their span."""
-    low, high = float(losses.min()), float(losses.max())
-    if not -LARGEST <= low <= high <= LARGEST:
-        row, column = np.argwhere(~(np.abs(losses) <= LARGEST))[0]
-        value = losses[row, column]
-        fault = (
-            "NaN"
-            if math.isnan(value)
-            else "infinite"
-            if math.isinf(value)
-            else f"{value:g}, which is too large"
-        )
-        raise ValueError(
-            f"The loss of expert {column + 1} in round {row + 1} is {fault}. "
-            f"Losses must be finite and within ±{LARGEST:g}."
-            + " For experts who are asleep in some rounds, use ftrl_core.analyse."
-            * math.isnan(value)
-        )
-    if promised is None:
-        return 1.0 if 0 <= low <= high <= 1 or low == high else high - low
-    span, gaps = SPAN.read(promised), np.ptp(losses, axis=1)
-    if gaps.max() > span * (1 + 1e-12):
-        raise ValueError(
-            f"span is {span:g}, but losses differ by {gaps.max():g} in round {gaps.argmax() + 1}."
-        )
-    return float(span)
-
-
-def checked_losses(losses: Floats, setting: Setting) -> Floats:
-    """Hold an adversary, perhaps a user's own, to what the guarantees assume."""
-    try:
-        losses = np.asarray(losses, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"An adversary's losses must be numbers, equally many in every round: {error}"
-        ) from None
-    expected = (setting.rounds, setting.domain.dimension)
-    if losses.shape != expected:
-        raise ValueError(f"The adversary gave losses of the shape {losses.shape}, not {expected}.")
-    if not 0 <= losses.min() <= losses.max() <= 1:
-        raise ValueError(
-            f"An adversary's losses must lie in [0, 1], not [{losses.min():g}, {losses.max():g}]."
-        )
-    return losses

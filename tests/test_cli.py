@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 
 from ftrl_core import ADVERSARIES, LEARNERS, Experiment, play
-from ftrl_core.snippet import python_for
 from tests.support import ROOT, drawn, free_port, serve
 
 FTRL = [sys.executable, "-m", "ftrl_core.cli"]
@@ -66,7 +65,7 @@ def test_an_error_is_one_line(arguments, cause):
 
 def test_the_snippet_gives_the_views_numbers(capsys):
     experiment = Experiment("chase", ("ogd:eta=0.3", "ftl"), rounds=60, experts=4, seed=5)
-    exec(python_for(experiment, 17), {})
+    exec(experiment.python(17), {})
     printed = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
     assert printed == [trace.regret[16] for trace in experiment.run()]
 

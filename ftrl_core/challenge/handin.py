@@ -4,7 +4,8 @@ import json
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..experiment import LINK_VERSION, Experiment, Query, only_value, read_choice, read_query, write_query
+from ..experiment import LINK_VERSION, Experiment
+from ..links import Query, only_value, read_choice, read_query, write_query
 from .as_adversary import AdversaryGame
 from .as_learner import LearnerGame
 

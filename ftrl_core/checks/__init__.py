@@ -1,4 +1,4 @@
-"""Checks on regularizers, learners and adversaries that users wrote. The built-in ones skip them."""
+"""Checks on what users bring: losses, regularizers, learners and adversaries."""
 
 from .players import check_bounds, check_weights, is_built_in, vet, watched, watched_environment
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..experiment import query_of, read_round
+from ..links import query_of, read_round
 from .options import experiment_from, experiment_options
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..cost import DESKTOP_BUDGET
-from ..experiment import only_value, query_of
+from ..links import only_value, query_of
 from ..sweeps import run_with_bar
 from ..sweeps.plan import AXES, SEEDS, plan_sweep, retuned
 from .options import experiment_from, experiment_options, format_option

@@ -6,8 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..checks.losses import SPAN, span_of
 from ..cost import DESKTOP_BUDGET, Cost, check, estimate
-from ..game import SPAN, as_learner, describe, span_of, trace_of
+from ..game import as_learner, describe, trace_of
 from ..protocol import Adversary, Learner
 from .feedback import is_stepped, opponent
 from .guess import second_thought

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arrays import Floats, Ints
-from ..experiment import Experiment, Query, read_choice, read_several
+from ..experiment import Experiment
+from ..links import Query, read_choice, read_several
 from ..trace import Trace
 from .history import losses_over_time, weights_over_time
 from .sampling import frames_for, sampling_note

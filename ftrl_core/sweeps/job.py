@@ -12,9 +12,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..checks import check_weights, is_built_in, vet
+from ..checks.losses import checked_losses
 from ..cost import Cost, estimate
 from ..drivers import Stretch, drive
-from ..game import checked_losses, is_scripted, play
+from ..game import is_scripted, play
 from ..learners import Regularized
 from ..protocol import Adversary, Environment, Game, Learner, Setting
 from .floor import coin_flip_floor

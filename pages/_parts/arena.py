@@ -10,7 +10,6 @@ from ftrl_core.figures.export import export
 from ftrl_core.figures.style import number
 from ftrl_core.figures.terms import BOUND_STYLES, RATE_LABELS, crossings, with_looks
 from ftrl_core.report import csv_cost, rounds_csv
-from ftrl_core.snippet import python_for
 
 from .._ui import downloads, link, takeaway, widgets
 from .._ui.controls import set_learner
@@ -103,4 +102,4 @@ def take_away(experiment: Experiment, traces: Sequence[Trace], view: ArenaView, 
         downloads.offer(
             "The run as CSV", "ftrl-run.csv", lambda: rounds_csv(traces), csv_cost(traces), command
         )
-        takeaway.code("The Python for this view", lambda: python_for(experiment, near), "python")
+        takeaway.code("The Python for this view", lambda: experiment.python(near), "python")

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from ftrl_core import experiment
+from ftrl_core import links
 from ftrl_core.catalogue import Number, written
 
 from . import link
@@ -37,7 +37,7 @@ def _bound_view(key: str, current: Any, default: Any, write: Callable[[Any], str
 
 def read_choice(key: str, options: Mapping[str, str], default: str | None = None) -> str:
     """The link's value for `key`, which must be a key of `options`. The first is the default."""
-    return experiment.read_choice(link.query(), key, options, default)
+    return links.read_choice(link.query(), key, options, default)
 
 
 def choice(
@@ -64,7 +64,7 @@ def several(
     key: str, label: str, options: Mapping[str, str], default: Sequence[str], **more: Any
 ) -> tuple[str, ...]:
     """Any of `options`, as pills."""
-    chosen = experiment.read_several(link.query(), key, options, default)
+    chosen = links.read_several(link.query(), key, options, default)
     binding = _bound_view(key, list(chosen), list(default), ",".join)
     st.pills(
         label, options, format_func=options.__getitem__, selection_mode="multi", wrap=True, **binding, **more
@@ -74,8 +74,7 @@ def several(
 
 def read_number(parameter: Number) -> Any:
     """The link's value for the parameter's name, or its default."""
-    given = link.value(parameter.name)
-    return parameter.default if given is None else parameter.read(given)
+    return links.read_number(link.query(), parameter)
 
 
 def number(parameter: Number) -> Any:

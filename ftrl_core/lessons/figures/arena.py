@@ -6,11 +6,11 @@ from functools import cache, partial
 
 import numpy as np
 
-from ...experiment import Query
 from ...figures.arena import ArenaView, arena_scene
 from ...figures.scene import Scene
 from ...figures.terms import crossings
 from ...learners.named import RATE_CURVES
+from ...links import Query
 from ...trace import Trace
 from .base import COST_OF_VALUES, NUMBERS, Figure, Run, arranged, by_learner, narrowed
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 
 from ...catalogue import Number, unknown, written
 from ...cost import Cost
-from ...experiment import LINK_KEYS, Experiment, Query, only_value, read_round, write_query
+from ...experiment import LINK_KEYS, Experiment
 from ...figures.scene import Panel, Scene
+from ...links import Query, only_value, read_round, write_query
 
 COST_OF_VALUES = Cost(seconds=0.003, bytes=10e3)
 NUMBERS = "numbers"

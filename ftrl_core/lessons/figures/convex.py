@@ -3,8 +3,9 @@
 from ...catalogue import Number
 from ...convex import STREAMS, ConvexExperiment
 from ...convex.game import CONVEX_ETA
-from ...experiment import LINK_KEYS, Query, only_value, read_choice, read_several
+from ...experiment import LINK_KEYS
 from ...figures.convex import ConvexView, convex_scene, curvature_scene
+from ...links import Query, only_value, read_choice, read_several
 from .base import COST_OF_VALUES, NUMBERS, Figure, Run, by_learner
 
 _PANELS = {

@@ -7,11 +7,11 @@ import numpy as np
 from ... import mirror
 from ...catalogue import Number
 from ...cost import Cost
-from ...experiment import Query, read_choice
 from ...figures.mirror import lazy_agile, lemma_4, mirror_map, objective, pinsker, projection
 from ...figures.mirror.named import REGULARIZERS, named_regularizer
 from ...figures.style import looks
 from ...game import as_learner
+from ...links import Query, read_choice
 from ...mirror import runs
 from ...mirror.inequalities import pinsker_sides
 from .arena import trace_values

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ...catalogue import Number
-from ...experiment import MOST_LEARNERS, Query, read_choice
+from ...experiment import MOST_LEARNERS
 from ...figures.proof import proof_scene
 from ...figures.sampling import frames_for
 from ...figures.scene import Scene
 from ...figures.style import looks
 from ...game import as_learner
+from ...links import Query, read_choice
 from ...proofs import ROUTES, proof_cost, prove
 from .arena import trace_values
 from .base import COST_OF_VALUES, Figure, Run

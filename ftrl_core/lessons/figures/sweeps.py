@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...cost import DASHBOARD_BUDGET
-from ...experiment import Query, read_choice, read_several
 from ...figures.scaling import DEFAULT_OVERLAYS, OVERLAYS, scaling_scene
 from ...figures.scene import Scene
 from ...figures.tradeoff import tradeoff_scene
+from ...links import Query, read_choice, read_several
 from ...sweeps import studies
 from ...sweeps.plan import RATE, SEEDS
 from ...sweeps.table import Table
