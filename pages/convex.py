@@ -5,11 +5,11 @@ import streamlit as st
 from ftrl_core.convex import DivergedError
 from ftrl_core.figures.convex import convex_scene, curvature_scene
 from pages._parts import convex, convex_notes
-from pages._ui import compute, frame, player, takeaway
+from pages._ui import compute, frame, player, takeaway, widgets
 
 with frame.page("Convex"):
     headline = st.container()
-    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-view")
+    row = widgets.row()
     with row:
         curvature = convex.topic() == "curvature"
     experiment = convex.sidebar(curvature)

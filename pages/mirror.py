@@ -12,9 +12,9 @@ OPENING = Experiment("orbit:period=100", ("hedge:eta=0.25", "ogd:eta=0.1"), roun
 with frame.page("Mirror", OPENING):
     topic = TOPICS[widgets.read_choice("topic", TITLES)]
     st.markdown(topic.look_at)
-    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-topics")
+    row = widgets.row()
     with row:
-        widgets.choice("topic", "Topic", TITLES, label_visibility="collapsed", size="small")
+        widgets.choice("topic", "Topic", TITLES, compact=True)
     scene = topic.picture.show(row) if isinstance(topic.picture, GamePicture) else topic.picture()
     if topic.slip:
         st.markdown(f":material/edit_note: **A slip in Lecture 16.** {topic.slip}")

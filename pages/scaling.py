@@ -16,9 +16,8 @@ with frame.page("Scaling", OPENING):
     with st.sidebar:
         seeds = widgets.number(scaling.SEEDS) if experiment.rival.random else 1
     st.markdown(scaling.headline(experiment, OPENING))
-    with st.container(key="offstage-view"):
-        small = {"label_visibility": "collapsed", "size": "small"}
-        overlays = widgets.several("show", "Show", OVERLAYS, DEFAULT_OVERLAYS, **small)
+    with widgets.row():
+        overlays = widgets.several("show", "Show", OVERLAYS, DEFAULT_OVERLAYS, compact=True)
     studies = tuple(Scaling(experiment, over, seeds) for over in ("rounds", "experts"))
     plans, notes = zip(*(study.plan(scaling.BUDGET) for study in studies), strict=True)
     with st.container():

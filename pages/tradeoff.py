@@ -7,7 +7,7 @@ import streamlit as st
 from ftrl_core import Experiment
 from ftrl_core.figures.tradeoff import tradeoff_scene
 from pages._parts import sweeps, tradeoff
-from pages._ui import compute, controls, frame, link, player
+from pages._ui import compute, controls, frame, link, player, widgets
 
 # Expert 3 always loses, which punishes a small η; the other two lose in turn, which punishes a large one.
 OPENING = Experiment("pattern:losses=0.75_0.25_1~0.25_0.75_1", ("hedge", "ogd"))
@@ -17,7 +17,7 @@ with frame.page("Trade-off", OPENING):
     experiment = link.experiment()
     controls.sidebar(experiment, hide={"eta"})
     headline = st.container()
-    view = st.container(horizontal=True, vertical_alignment="center", key="offstage-view")
+    view = widgets.row()
     with view:
         study = tradeoff.choose_learner(experiment)
     if study is None:

@@ -1,6 +1,7 @@
 """The Arena's view controls, and what it says under the picture. Other pages with traces use them too."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -50,11 +51,10 @@ CURVES_EXPLAINED = r"""
 
 def view_controls(overlays: Sequence[str] = tuple(RATE_LABELS)) -> ArenaView:
     """One row of choices of what to draw. `overlays` are on by default."""
-    small = {"label_visibility": "collapsed", "size": "small"}
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-view"):
-        idle = widgets.choice("picture", "Picture", PICTURES, None, False, **small) != "simplex"
-        widgets.several("show", "Show", OVERLAYS, overlays, disabled=idle, **small)
-        widgets.several("plots", "Plots", SWITCHES, (), disabled=idle, **small)
+    with widgets.row():
+        idle = widgets.choice("picture", "Picture", PICTURES, compact=True) != "simplex"
+        widgets.several("show", "Show", OVERLAYS, overlays, disabled=idle, compact=True)
+        widgets.several("plots", "Plots", SWITCHES, disabled=idle, compact=True)
     return ArenaView.from_query(link.query(), overlays)
 
 
@@ -62,15 +62,13 @@ def explain_crossings(traces: Sequence[Trace], view: ArenaView) -> None:
     """Say why a learner lies above its own rate curve, and offer the rate that would not."""
     names = tuple(trace.name for trace in traces)
     for place, curve, what, why in crossings(traces, view.rate_curves):
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(f"**{plain(what)}** {plain(why)}", width="stretch")
-            st.button(
-                "Use the anytime rate",
-                key=f"anytime-{place}",
-                help=f"Plays lazy {curve.owner} with the η tuned for t rounds in each round t.",
-                on_click=set_learner,
-                args=(names, place, curve.anytime_learner),
-            )
+        widgets.offer(
+            f"**{plain(what)}** {plain(why)}",
+            "Use the anytime rate",
+            partial(set_learner, names, place, curve.anytime_learner),
+            key=f"anytime-{place}",
+            help=f"Plays lazy {curve.owner} with the η tuned for t rounds in each round t.",
+        )
 
 
 def final_values(traces: Sequence[Trace]) -> None:

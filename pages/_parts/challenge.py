@@ -30,8 +30,8 @@ def new_deal() -> int:
 def current_game() -> Challenge:
     """Draw the choice of side, and return the link's game. The other side's game stays in the link."""
     st.html(f"<style>{_STYLE}</style>")
-    with st.container(key="offstage-role"):
-        role = widgets.choice("role", "Your side", ROLES, label_visibility="collapsed", size="small")
+    with widgets.row():
+        role = widgets.choice("role", "Your side", ROLES, compact=True)
     if role == LearnerGame.role and link.value("deal") is None and not link.value("points"):
         link.fill({"deal": str(new_deal())})
     return from_query(link.query())

@@ -1,7 +1,7 @@
 """The Convex page's controls and link keys."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
@@ -27,11 +27,10 @@ _RADIUS = Number("radius", "", ConvexExperiment.radius, 0.1, 5.0)
 _COORDINATE = Number("Each coordinate of the comparator u", "", 0.0, -1e6, 1e6)
 _FOLLOWED = {"lazy": "Follow lazy", "agile": "Follow agile"}
 _POINTS = {"zigzag": "Zigzag", "wind": "Turning", "target": "Circling"}
-_SMALL = {"label_visibility": "collapsed", "size": "small"}
 
 
 def topic() -> str:
-    return widgets.choice("topic", "Topic", _TOPICS, None, False, **_SMALL)
+    return widgets.choice("topic", "Topic", _TOPICS, compact=True)
 
 
 def sidebar(curvature: bool) -> ConvexExperiment:
@@ -46,17 +45,8 @@ def sidebar(curvature: bool) -> ConvexExperiment:
             controls.from_catalogue(
                 "Stream", STREAMS, stream, "convex-stream", lambda new: link.change({"stream": new})
             )
-        domain = widgets.read_choice("domain", _DOMAINS)
-        st.segmented_control(
-            "Domain",
-            _DOMAINS,
-            format_func=_DOMAINS.__getitem__,
-            required=True,
-            **widgets.bound("convex-domain", domain, lambda new: reshape(domain=new)),
-        )
-        radius = widgets.read_number(_RADIUS)
-        binding = widgets.bound("convex-radius", radius, lambda new: reshape(radius=written(new)))
-        widgets.number_widget(replace(_RADIUS, label=_RADIUS_LABELS[domain]), binding)
+        domain = widgets.choice("domain", "Domain", _DOMAINS, change=reshape)
+        radius = widgets.number(replace(_RADIUS, label=_RADIUS_LABELS[domain]), reshape)
         _sizes(shared.rounds, shared.seed, STREAMS.parse(stream).build().random)
         experiment = ConvexExperiment(stream, domain, radius, rounds=shared.rounds, seed=shared.seed)
         if curvature:
@@ -74,9 +64,9 @@ def computed(experiment: ConvexExperiment, job: Callable[[], Result]) -> Result:
 
 
 def view_controls(problem: Problem) -> ConvexView:
-    follow = widgets.choice("follow", "Learner to follow", _FOLLOWED, None, False, **_SMALL)
+    follow = widgets.choice("follow", "Learner to follow", _FOLLOWED, compact=True)
     unbounded = math.isinf(problem.setting.span)
-    shown = widgets.several("show", "Show", {"worst-case": "Worst case"}, (), disabled=unbounded, **_SMALL)
+    shown = widgets.several("show", "Show", {"worst-case": "Worst case"}, disabled=unbounded, compact=True)
     given = link.value("u")
 
     def set_typed(text: str) -> None:
@@ -102,7 +92,7 @@ def choose_comparator(problem: Problem, x: float, y: float) -> None:
     link.change({"u": _nearest(problem, x, y)})
 
 
-def reshape(**changes: str) -> None:
+def reshape(changes: Mapping[str, link.Change]) -> None:
     """From a callback: change the domain or its radius. A chosen comparator moves inside if it must."""
     link.change(changes)
     if given := link.value("u"):

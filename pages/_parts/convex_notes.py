@@ -92,7 +92,7 @@ def descent(traces: Sequence[ConvexTrace]) -> None:
 
 def curvature(flat: Sequence[ConvexTrace]) -> None:
     if not flat:
-        st.button("Compare on the ball", on_click=reshape, kwargs={"domain": "ball"})
+        st.button("Compare on the ball", on_click=reshape, args=({"domain": "ball"},))
     with st.expander("Why curvature helps"):
         st.markdown(_CURVATURE_EXPLAINED)
 

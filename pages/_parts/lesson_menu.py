@@ -50,15 +50,10 @@ def choose() -> Place | None:
     elif name == UPLOAD:
         titles[UPLOAD] = "Your file"
     st.html(f"<style>{lesson_style()}{_STYLE}</style>")
-    row = st.container(horizontal=True, vertical_alignment="center", key="offstage-lessons")
-    row.selectbox(
-        "Lesson",
-        titles,
-        format_func=titles.__getitem__,
-        label_visibility="collapsed",
-        width=340,
-        **widgets.bound("lesson-name", name, _go),
-    )
+    row = widgets.row("lessons")
+    with row:
+        binding = widgets.bound("lesson-name", name, _go)
+        widgets.pick("Lesson", titles, binding, menu=True, label_visibility="collapsed", width=340)
     if name not in lessons:
         st.info("This link is to an uploaded lesson, which is not kept on the server. Upload its file again.")
         _uploader()
@@ -66,14 +61,10 @@ def choose() -> Place | None:
     lesson = lessons[name]
     number = widgets.read_number(Number("step", "Step", 1, 1, len(lesson.steps)))
     link.fill({"lesson": name, "step": str(number)})
-    row.segmented_control(
-        "Step",
-        range(1, len(lesson.steps) + 1),
-        format_func=lambda each: f"Step {each}",
-        required=True,
-        label_visibility="collapsed",
-        **widgets.bound("lesson-number", number, lambda new: _go(name, new)),
-    )
+    with row:
+        steps = {each: f"Step {each}" for each in range(1, len(lesson.steps) + 1)}
+        binding = widgets.bound("lesson-number", number, lambda new: _go(name, new))
+        widgets.pick("Step", steps, binding, label_visibility="collapsed")
     row.space("stretch")
     with row.popover("Edit this lesson", icon=":material/edit:", type="tertiary"):
         st.markdown("A lesson is a text file. Download it, change it in any editor, and load it here.")

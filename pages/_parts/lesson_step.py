@@ -82,14 +82,8 @@ def _control(step: Step, option: int) -> None:
     if step.labels:
         st.markdown(f"**{plain(step.control)}**", width="content")
         labels = dict(enumerate(map(plain, step.labels), 1))
-        st.segmented_control(
-            plain(step.control),
-            labels,
-            format_func=labels.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **widgets.bound("lesson-option", option, move),
-        )
+        binding = widgets.bound("lesson-option", option, move)
+        widgets.pick(plain(step.control), labels, binding, label_visibility="collapsed")
 
 
 def _play(figure: Figure, panels: Hashable, build: Callable[[int | None], Scene]) -> None:

@@ -84,15 +84,9 @@ class GamePicture:
         if link.value(_OF.name) is not None and (named := widgets.read_number(_OF) - 1) in able:
             place = named
         shown = {each: f"{glyph(looks(names)[each])} {labels[each]}" for each in able}
-        row.pills(
-            _OF.label,
-            list(shown),
-            format_func=shown.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            size="small",
-            **widgets.bound("mirror-of", place, lambda new: link.change({_OF.name: str(new + 1)})),
-        )
+        with row:
+            binding = widgets.bound("mirror-of", place, lambda new: link.change({_OF.name: str(new + 1)}))
+            widgets.pick(_OF.label, shown, binding, compact=True)
         if left_out:
             row.caption(f"Not drawn: {left_out}, as {needs}.", width="content")
         if self.constant_rate and able[place].anytime:
@@ -124,6 +118,4 @@ def _has_three_experts(experiment: Experiment) -> bool:
 
 
 def _offer(why: str, action: str, **changes: object) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(why, width="stretch")
-        st.button(action, key="mirror-offer", type="primary", on_click=link.change_experiment, kwargs=changes)
+    widgets.offer(why, action, partial(link.change_experiment, **changes), key="mirror-offer", type="primary")

@@ -120,12 +120,11 @@ def _set(parameter: Number, value: float) -> None:
 
 def _choose_function() -> tuple[str, Function]:
     titles = {name: function.title for name, function in FUNCTIONS.items()}
-    name = widgets.read_choice("function", titles)
     # Each function has its own range of points and slopes.
-    binding = widgets.bound(
-        "mirror-function", name, lambda new: link.change({"function": new, "w": None, "slope": None})
+    afresh = dict.fromkeys(["w", "slope"])
+    name = widgets.choice(
+        "function", "Function ψ", titles, menu=True, change=lambda new: link.change({**new, **afresh})
     )
-    st.selectbox("Function ψ", titles, format_func=titles.__getitem__, **binding)
     return name, FUNCTIONS[name]
 
 

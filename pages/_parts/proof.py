@@ -1,7 +1,7 @@
 """The Proof page's controls, and the work behind its picture."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -36,24 +36,21 @@ class ProofView:
 
 def view_controls(experiment: Experiment) -> ProofView:
     """One row: whose proof, by which route, against whom."""
-    small = {"label_visibility": "collapsed", "size": "small"}
     names, styles = experiment.learners, looks(experiment.learners)
     labels = [LEARNERS.parse(name).label for name in names]
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-proof"):
+    with widgets.row():
         who = _at_most(_WHO, len(names))
         options = {
             str(place): f"{glyph(look)} {plain(label)}"
             for place, (look, label) in enumerate(zip(styles, labels, strict=True), 1)
         }
-        widgets.choice(_WHO.name, _WHO.label, options, None, False, **small)
-        route = widgets.choice("route", "Route", ROUTES, None, False, **small)
-        comparator: str | int = widgets.choice("comparator", "Comparator", _COMPARATORS, None, False, **small)
+        widgets.choice(_WHO.name, _WHO.label, options, compact=True)
+        route = widgets.choice("route", "Route", ROUTES, compact=True)
+        comparator: str | int = widgets.choice("comparator", "Comparator", _COMPARATORS, compact=True)
         if comparator == "expert":
             comparator = _at_most(_EXPERT, experiment.experts)
-            binding = widgets.bound("proof-expert", comparator, lambda new: link.change({"expert": str(new)}))
-            st.number_input(
-                _EXPERT.label, 1, experiment.experts, label_visibility="collapsed", width=130, **binding
-            )
+            expert = replace(_EXPERT, high=experiment.experts)
+            widgets.number(expert, box=True, label_visibility="collapsed", width=130)
     return ProofView(names[who - 1], labels[who - 1], styles[who - 1], route, comparator)
 
 
@@ -80,16 +77,10 @@ def evaluated(experiment: Experiment, view: ProofView, paused: int | None) -> tu
 
 def remarks(proof: Proof, experiment: Experiment, view: ProofView) -> None:
     """Why some steps differ or are missing, with a way to a learner for which none is."""
-    if not proof.remarks:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(f"**{plain(view.label)}.** {' '.join(proof.remarks)}", width="stretch")
-        st.button(
-            f"See the proof for {LEARNERS.parse(_WHOLE_PROOF).label}",
-            key="proof-whole",
-            on_click=_show_whole_proof,
-            args=(experiment.learners,),
-        )
+    if proof.remarks:
+        why = f"**{plain(view.label)}.** {' '.join(proof.remarks)}"
+        action = f"See the proof for {LEARNERS.parse(_WHOLE_PROOF).label}"
+        widgets.offer(why, action, lambda: _show_whole_proof(experiment.learners), key="proof-whole")
 
 
 def _show_whole_proof(names: tuple[str, ...]) -> None:

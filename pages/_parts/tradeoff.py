@@ -20,7 +20,6 @@ from . import sweeps
 
 _CLICKED = "tradeoff-clicked"
 _SCALES = {"log": "Log scale", "linear": "Linear"}
-_SMALL = {"label_visibility": "collapsed", "size": "small"}
 
 EXPLAINED = r"""
 Each point is a whole game at one constant $\eta$, read after its last round $T$.
@@ -60,14 +59,14 @@ def choose_learner(experiment: Experiment) -> Tradeoff | None:
         link.fill({"swept": None})
     if not options:
         return None
-    return Tradeoff(experiment, int(widgets.choice("swept", "Learner", options, None, False, **_SMALL)) - 1)
+    return Tradeoff(experiment, int(widgets.choice("swept", "Learner", options, compact=True)) - 1)
 
 
 def offer_a_learner(experiment: Experiment, opening: Experiment) -> None:
-    st.info("None of these learners takes an η, so there is nothing to sweep.")
     learners = (*experiment.learners[: MOST_LEARNERS - 1], opening.learners[0])
-    name = sweeps.label(opening.learners[0])
-    st.button(f"Add {name}", type="primary", on_click=link.change, args=({"learner": learners},))
+    why = "None of these learners takes an η, so there is nothing to sweep."
+    action = f"Add {sweeps.label(opening.learners[0])}"
+    widgets.offer(why, action, lambda: link.change({"learner": learners}), type="primary")
 
 
 def plan_or_explain(study: Tradeoff, opening: Experiment) -> Plan | None:
@@ -88,7 +87,7 @@ def plan_or_explain(study: Tradeoff, opening: Experiment) -> Plan | None:
 
 def choose_scale(table: Table) -> bool:
     default = "log" if suits_log_scale(table) else "linear"
-    return widgets.choice("scale", "Scale", _SCALES, default, False, **_SMALL) == "log"
+    return widgets.choice("scale", "Scale", _SCALES, default, compact=True) == "log"
 
 
 def choose_rate(study: Tradeoff, table: Table) -> float:

@@ -8,7 +8,7 @@ import streamlit as st
 from ftrl_core.cost import Cost
 from ftrl_core.figures.export import Document
 
-from . import downloads, frame, link
+from . import downloads, frame, link, widgets
 
 _DOCUMENT_COST = Cost(seconds=0.05, bytes=30e6)
 
@@ -24,7 +24,7 @@ def row(document: Callable[[], Document]) -> Iterator[None]:
             icon=":material/fullscreen_exit:",
             query_params={key: given for key, given in link.query().items() if key != "view"},
         )
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-takeaway"):
+    with widgets.row("takeaway"):
         # A page link keeps the session, and with it an upload.
         st.page_link(
             page,

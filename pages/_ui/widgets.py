@@ -4,11 +4,27 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ftrl_core import links
 from ftrl_core.catalogue import Number, written
 
 from . import link
+
+Change = Callable[[Mapping[str, link.Change]], None]
+_COMPACT: dict[str, Any] = {"label_visibility": "collapsed", "size": "small"}
+
+
+def row(name: str = "view") -> DeltaGenerator:
+    """A row of controls, which the presentation view hides. Make those in it `compact`."""
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"offstage-{name}")
+
+
+def offer(why: str, action: str, on_click: Callable[[], None], **more: Any) -> None:
+    """A sentence in a box, with a button that acts on it."""
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(why, width="stretch")
+        st.button(action, on_click=on_click, **more)
 
 
 def bound(key: str, current: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
@@ -29,10 +45,31 @@ def bound(key: str, current: Any, apply: Callable[[Any], None]) -> dict[str, Any
     return {"key": key, "on_change": changed}
 
 
-def _bound_view(key: str, current: Any, default: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
-    return bound(
-        f"view-{key}", current, lambda new: link.change({key: None if new == default else write(new)})
-    )
+def _bound_view(
+    key: str, current: Any, default: Any, write: Callable[[Any], str] = str, change: Change = link.change
+) -> dict[str, Any]:
+    return bound(f"view-{key}", current, lambda new: change({key: None if new == default else write(new)}))
+
+
+def pick(
+    label: str,
+    options: Mapping[Any, str],
+    binding: dict[str, Any],
+    menu: bool = False,
+    compact: bool = False,
+    **more: Any,
+) -> None:
+    """One of `options` (value → label), as segments or, if `menu`, as a drop-down.
+
+    `compact` segments are small, and leave their label to screen readers.
+    """
+    more |= binding | (_COMPACT if compact else {})
+    if menu:
+        st.selectbox(label, options, format_func=options.__getitem__, **more)
+    else:
+        st.segmented_control(
+            label, options, format_func=options.__getitem__, required=True, wrap=True, **more
+        )
 
 
 def read_choice(key: str, options: Mapping[str, str], default: str | None = None) -> str:
@@ -46,29 +83,28 @@ def choice(
     options: Mapping[str, str],
     default: str | None = None,
     menu: bool = False,
+    *,
+    change: Change = link.change,
     **more: Any,
 ) -> str:
-    """One of `options` (link value → label), as segments or, if `menu`, as a drop-down."""
+    """`pick`, kept in the link under `key`. Give a `change` if other keys must follow this one."""
     current = read_choice(key, options, default)
-    binding = _bound_view(key, current, default or next(iter(options)))
-    if menu:
-        st.selectbox(label, options, format_func=options.__getitem__, **binding, **more)
-    else:
-        st.segmented_control(
-            label, options, format_func=options.__getitem__, required=True, wrap=True, **binding, **more
-        )
+    pick(label, options, _bound_view(key, current, default or next(iter(options)), str, change), menu, **more)
     return current
 
 
 def several(
-    key: str, label: str, options: Mapping[str, str], default: Sequence[str], **more: Any
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: Sequence[str] = (),
+    compact: bool = False,
+    **more: Any,
 ) -> tuple[str, ...]:
-    """Any of `options`, as pills."""
+    """Any of `options`, as pills, which can be `compact` too."""
     chosen = links.read_several(link.query(), key, options, default)
-    binding = _bound_view(key, list(chosen), list(default), ",".join)
-    st.pills(
-        label, options, format_func=options.__getitem__, selection_mode="multi", wrap=True, **binding, **more
-    )
+    more |= _bound_view(key, list(chosen), list(default), ",".join) | (_COMPACT if compact else {})
+    st.pills(label, options, format_func=options.__getitem__, selection_mode="multi", wrap=True, **more)
     return chosen
 
 
@@ -77,18 +113,18 @@ def read_number(parameter: Number) -> Any:
     return links.read_number(link.query(), parameter)
 
 
-def number(parameter: Number) -> Any:
+def number(parameter: Number, change: Change = link.change, **more: Any) -> Any:
     """A number kept in the link under the parameter's name."""
     current = read_number(parameter)
-    number_widget(parameter, _bound_view(parameter.name, current, parameter.default, written))
+    number_widget(parameter, _bound_view(parameter.name, current, parameter.default, written, change), **more)
     return current
 
 
-def number_widget(parameter: Number, binding: dict[str, Any], **more: Any) -> None:
-    """A slider, or a box for whole numbers with a wide range."""
+def number_widget(parameter: Number, binding: dict[str, Any], box: bool = False, **more: Any) -> None:
+    """A slider; for whole numbers with a wide range, or if asked, a `box`."""
     if not parameter.whole:
         st.slider(parameter.label, float(parameter.low), float(parameter.high), step=0.01, **binding, **more)
-    elif parameter.high - parameter.low <= 100:
+    elif parameter.high - parameter.low <= 100 and not box:
         st.slider(parameter.label, int(parameter.low), int(parameter.high), **binding, **more)
     else:
         st.number_input(parameter.label, int(parameter.low), int(parameter.high), **binding, **more)

@@ -24,7 +24,7 @@ def test_the_link_holds_the_whole_state_and_passes_the_experiment_along():
     app = run("adversary=halves&rounds=50")
     app.selectbox("convex-stream").set_value("hinge").run()
     app.slider("convex-stream-hinge-flips").set_value(0.25).run()
-    app.slider("convex-radius").set_value(2.0).run()
+    app.slider("view-radius").set_value(2.0).run()
     app.number_input("convex-seed").set_value(4).run()
     app.select_slider[0].set_value(0.94).run()
     app.text_input("convex-u").set_value(" (−1.5; 0.5) ").run()
@@ -39,7 +39,7 @@ def test_a_comparator_outside_is_refused_and_kept_and_a_shrinking_domain_takes_i
     app.text_input("convex-u").set_value("3, 4").run()
     assert "4 outside the ball" in words(app)
     assert app.text_input("convex-u").value == "3, 4"
-    app.slider("convex-radius").set_value(0.5).run()
+    app.slider("view-radius").set_value(0.5).run()
     assert app.session_state["link"]["u"] == ["0.3,0.4"]
     press(app, "Back to the best u")
     assert "is the best fixed point of the ball" in words(app)

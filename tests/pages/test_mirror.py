@@ -67,7 +67,7 @@ def test_one_weights_slider_keeps_the_others_in_proportion():
 
 def test_a_new_function_drops_a_point_that_it_does_not_have():
     app = mirror("topic=conjugate&function=quadratic&w=-2")
-    assert draws(app.selectbox("mirror-function").set_value("entropy").run())
+    assert draws(app.selectbox("view-function").set_value("entropy").run())
 
 
 @pytest.mark.parametrize(

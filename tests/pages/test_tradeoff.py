@@ -64,5 +64,5 @@ def test_random_links_draw_or_offer_a_way(seed):
     view = f"&scale={pick.choice(['log', 'linear'])}&eta={pick.choice(['1e-50', '0.3', '1e50'])}"
     app = run_page(PAGE, f"{random_link(pick)}{view}&swept={pick.randint(1, 3)}")
     assert not app.error
-    assert app.get("bidi_component") or (app.info and app.main.button)
+    assert app.get("bidi_component") or app.main.button
     assert "above their guarantee" not in words(app)
