@@ -7,6 +7,8 @@ import numpy as np
 
 from ftrl_core import ADVERSARIES, LEARNERS, play, sweep
 from ftrl_core.arrays import Floats
+from ftrl_core.game import as_adversary
+from ftrl_core.protocol import Environment
 
 from . import peers, textbook, textbook_adaptive
 from .timing import peak_bytes, seconds, table
@@ -68,9 +70,6 @@ def _other_targets() -> Iterator[list[object]]:
             _times_slower(loop, job(), seconds(job)),
             f"at least {target}",
         ]
-    chased = seconds(lambda: play("hedge", "chase", rounds=10_000, experts=10).stability)
-    loop_seconds = seconds(partial(textbook.hedge, losses, _ETA, chase=True))
-    yield ["hedge against chase: textbook loop over ours", loop_seconds / chased, "at least 1"]
     loop_seconds = seconds(partial(textbook.ogd_agile, losses[:2000], _ETA))
     agile = partial(sweep, "ogd-agile", "coin-flips", rounds=2000, experts=10, progress=False)
     for what, runs, batch in [
@@ -90,6 +89,35 @@ def _other_targets() -> Iterator[list[object]]:
     large_losses = random_losses(1_000_000, 10)
     memory = peak_bytes(partial(ours, "hedge", large_losses)) / large_losses.nbytes
     yield ["1,000,000 × 10: memory over the loss matrix's", memory, "at most 4"]
+
+
+def _round_by_round() -> Iterator[list[object]]:
+    """The loop replays the losses that chase chose, and is charged for the time that chase took."""
+    loops: dict[str, Callable[..., tuple[Floats, ...]]] = {
+        "ftl": textbook.ftl,
+        f"hedge:eta={_ETA}": partial(textbook.hedge, eta=_ETA),
+        f"ogd:eta={_ETA}": partial(textbook.ogd, eta=_ETA),
+        f"ogd-agile:eta={_ETA}": partial(textbook.ogd_agile, eta=_ETA),
+        "adahedge": textbook_adaptive.adahedge,
+        "flipflop": textbook_adaptive.flipflop,
+        "fixed-share:eta=0.5": textbook_adaptive.fixed_share,
+        "optimistic-hedge:eta=0.5": textbook_adaptive.optimistic_hedge,
+        "mlpol": textbook_adaptive.mlpol,
+        "boa": textbook_adaptive.boa,
+    }
+    for learner, loop in loops.items():
+        job = partial(play, learner, "chase", rounds=10_000, experts=10)
+        trace, taken = job(), seconds(job)
+        ratio = _times_slower(partial(_last_weights, loop, trace.losses), trace.weights[-1], taken)
+        chase = as_adversary("chase").against(trace.learner, trace.setting, 0)
+        assert callable(chase) and ratio
+        chasing = seconds(partial(_choose_losses, chase, trace.weights[:-1]))
+        yield [learner.partition(":")[0], taken * 1e3, ratio + chasing / taken]
+
+
+def _choose_losses(adversary: Environment, weights: Floats) -> None:
+    for t, point in enumerate(weights):
+        adversary(t, point)
 
 
 def _every_learner() -> Iterator[list[object]]:
@@ -120,6 +148,7 @@ def targets() -> None:
     header = ["Learner", "Rounds × experts", "Ours, ms", "Textbook loop", "river", "JAX scan", "JAX at once"]
     table("How many times as long each peer takes", header, _against_peers())
     table("Other engine targets (10,000 × 10 unless stated)", ["What", "Ratio", "Target"], _other_targets())
+    table("Against chase, 10,000 × 10", ["Learner", "Ours, ms", "Textbook loop"], _round_by_round())
 
 
 def wide() -> None:

@@ -23,14 +23,12 @@ def project(point: Floats) -> Floats:
     return np.maximum(point - levels[ranked > levels][-1], 0)
 
 
-def _loop(losses: Floats, step: Callable[[Floats, Floats, Floats], Floats], chase: bool = False) -> Result:
+def _loop(losses: Floats, step: Callable[[Floats, Floats, Floats], Floats]) -> Result:
     rounds, n = losses.shape
     weights, regret, stability = np.empty((rounds + 1, n)), np.empty(rounds), np.empty(rounds)
     point, totals, paid, moved = np.full(n, 1 / n), np.zeros(n), 0.0, 0.0
     weights[0] = point
     for t, loss in enumerate(losses):
-        if chase:
-            loss = loss * (point > 1 / n)
         now = point @ loss
         totals += loss
         weights[t + 1] = point = step(point, loss, totals)
@@ -40,8 +38,12 @@ def _loop(losses: Floats, step: Callable[[Floats, Floats, Floats], Floats], chas
     return weights, regret, stability
 
 
-def hedge(losses: Floats, eta: float, chase: bool = False) -> Result:
-    return _loop(losses, lambda point, loss, totals: softmax(-eta * totals), chase)
+def ftl(losses: Floats) -> Result:
+    return _loop(losses, lambda point, loss, totals: (leading := totals == totals.min()) / leading.sum())
+
+
+def hedge(losses: Floats, eta: float) -> Result:
+    return _loop(losses, lambda point, loss, totals: softmax(-eta * totals))
 
 
 def ogd(losses: Floats, eta: float) -> Result:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, as_column, dot
+from .arrays import Floats, as_column, dot, greatest, least, total
 
 
 @dataclass(frozen=True)
@@ -50,15 +50,15 @@ class Simplex(Domain):
         levels -= 1.0
         levels /= self._ranks if points.ndim == 1 else as_column(self._ranks, points)
         projected = points - top
-        projected -= np.maximum.reduce(levels)
+        projected -= greatest(levels)
         return np.maximum(projected, 0.0, out=projected)
 
     def leader(self, totals: Floats, tolerance: Floats | float = 0.0) -> Floats:
-        leading = totals - np.minimum.reduce(totals) <= tolerance
-        return leading / np.add.reduce(leading)
+        leading = totals <= least(totals) + tolerance
+        return leading / total(leading)
 
     def least(self, totals: Floats) -> Floats:
-        return np.minimum.reduce(totals)
+        return least(totals)
 
     @property
     def reach(self) -> float:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, dot
+from .arrays import Floats, dot, greatest, total
 from .domains import Domain, Simplex
 
 _MAX_NEWTON_STEPS = 200
@@ -137,14 +137,14 @@ class Entropy(SimplexRegularizer):
             return 1 + np.log(points)
 
     def mirror(self, theta: Floats) -> Floats:
-        weights = theta - np.maximum.reduce(theta)
+        weights = theta - greatest(theta)
         np.exp(weights, out=weights)
-        weights /= np.add.reduce(weights)
+        weights /= total(weights)
         return weights
 
     def gradient_at_mirror(self, theta: Floats, points: Floats) -> Floats:
         # From θ, not from ln p: a weight that has underflowed to 0 must be able to return.
-        return theta + (1 + np.log(np.maximum.reduce(points)) - np.maximum.reduce(theta))
+        return theta + (1 + np.log(greatest(points)) - greatest(theta))
 
 
 @dataclass(frozen=True)
@@ -222,12 +222,12 @@ class PNorm(SimplexRegularizer):
     def mirror(self, theta: Floats) -> Floats:
         if self.q == 2:
             return self.domain.project(theta)
-        return _p_norm_weights(np.maximum.reduce(theta) - theta, self.q / (self.q - 1))
+        return _p_norm_weights(greatest(theta) - theta, self.q / (self.q - 1))
 
     def gradient_at_mirror(self, theta: Floats, points: Floats) -> Floats:
         # For q near 1 the smaller weights underflow, though their gradients are far from 0.
-        top = np.maximum.reduce(self.gradient(points))
-        return np.maximum(theta - np.maximum.reduce(theta) + top, 0.0)
+        top = greatest(self.gradient(points))
+        return np.maximum(theta - greatest(theta) + top, 0.0)
 
 
 def _inverse_power_weights(theta: Floats, squared: bool) -> Floats:
@@ -236,18 +236,18 @@ def _inverse_power_weights(theta: Floats, squared: bool) -> Floats:
     (Σ weights)^(−1/k) is concave and rising in μ, so Newton's method climbs to the root from below.
     """
     n = len(theta)
-    gaps = np.maximum.reduce(theta) - theta
+    gaps = greatest(theta) - theta
     # Jensen's inequality puts the root above this.
     level = np.maximum(1.0, (math.sqrt(n) if squared else n) - np.add.reduce(gaps) / n)
     inverse = np.empty_like(gaps)
     for _ in range(_MAX_NEWTON_STEPS):
         np.reciprocal(np.add(gaps, level, out=inverse), out=inverse)
         weights = inverse * inverse if squared else inverse
-        total = np.add.reduce(weights)
-        if total.max() < 1 + 1e-13:
+        mass = np.add.reduce(weights)
+        if mass.max() < 1 + 1e-13:
             break
-        level = level + total * ((np.sqrt(total) if squared else total) - 1) / dot(weights, inverse)
-    weights /= total
+        level = level + mass * ((np.sqrt(mass) if squared else mass) - 1) / dot(weights, inverse)
+    weights /= mass
     return weights
 
 
@@ -265,15 +265,15 @@ def _p_norm_weights(gaps: Floats, r: float) -> Floats:
         z = np.maximum(1 - gaps / level, 0.0)
         powers = z if r == 3 else z ** (r - 2)
         weights = powers * z
-        total, top = np.add.reduce(weights), dot(weights, z)
+        mass, top = np.add.reduce(weights), dot(weights, z)
         scale = top ** (2 / r - 1)
-        excess = level * total * scale - 1
+        excess = level * mass * scale - 1
         unsolved = np.abs(excess) > 2e-15 * r + 1e-13
         if not unsolved.any():
             break
         low, high = np.where(excess < 0, level, low), np.where(excess > 0, level, high)
-        newton = level - excess / (scale * ((r - 1) * np.add.reduce(powers) - (r - 2) * total * total / top))
+        newton = level - excess / (scale * ((r - 1) * np.add.reduce(powers) - (r - 2) * mass * mass / top))
         inside = (low <= newton) & (newton <= high)
         level = np.where(inside, newton, np.where(unsolved, (low + high) / 2, level))
-    weights /= total
+    weights /= mass
     return weights

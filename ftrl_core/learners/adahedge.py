@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Floats, dot
+from ..arrays import Floats, dot, greatest, least, total
 from ..blocks import blocks
 from ..drivers import in_blocks
 from ..protocol import BlockState, Bound, Game, Learner, Setting
-from .adaptive import TINY, inner_product, round_spans, uniform_weights, without_rounding
+from .adaptive import TINY, round_spans, uniform_weights, without_rounding
 from .leader import LeaderState
 from .names import LEARNERS
 
@@ -27,6 +27,7 @@ _MOST_EXPERTS_TO_SWEEP = 400
 _MOST_SWEEPS = 16
 _SETTLED = 2e-13
 _FIRST_WINDOW = 64
+_MOST_CELLS_UNSEEN = 4000
 
 _TEMPERATURES: WeakKeyDictionary[Game, Floats] = WeakKeyDictionary()
 
@@ -36,7 +37,6 @@ class AdaHedgeState(BlockState):
 
     def __init__(self, setting: Setting, batch: tuple[int, ...]) -> None:
         self._point = uniform_weights(setting, batch)
-        self._dot = inner_product(self._point)
         self._log_n = math.log(len(self._point))
         self._behind = np.zeros_like(self._point)
         self._gap = np.zeros(batch)
@@ -52,10 +52,8 @@ class AdaHedgeState(BlockState):
     def update(self, loss: Floats) -> None:
         before = self._behind
         self._behind = behind = self._behind_after(loss)
-        partition = np.add.reduce(np.exp(behind * self._slope))
-        gap = (
-            self._dot(self._point, behind - before) + np.log(partition / self._partition) * self._temperature
-        )
+        partition = total(np.exp(behind * self._slope))
+        gap = dot(self._point, behind - before) + np.log(partition / self._partition) * self._temperature
         # Only rounding can make a gap negative.
         self._reach(self._gap + gap * (gap > 0))
         self._weigh()
@@ -81,24 +79,24 @@ class AdaHedgeState(BlockState):
         self._behind = behind[:, -1]
         self._weigh()
         weights = np.exp(behind[:, 1:] * _slope(temperatures))
-        return weights / np.add.reduce(weights)
+        return weights / total(weights)
 
     def _behind_after(self, loss: Floats) -> Floats:
         if self._all_alike:
-            loss = without_rounding(loss - np.minimum.reduce(loss), loss)
+            loss = without_rounding(loss - least(loss), loss)
             self._all_alike = not self._gap.all()
         behind = self._behind + (loss - loss[0])
-        behind -= np.minimum.reduce(behind)
+        behind -= least(behind)
         return behind
 
     def _behind_after_each(self, losses: Floats, totals: Floats) -> Floats:
         # Not from `totals`: a large loss that all experts share would round their differences away.
-        behind = losses - np.minimum.reduce(losses)
+        behind = losses - least(losses)
         if not self._gap:
             behind = without_rounding(behind, losses)
         behind[:, 0] += self._behind
         np.add.accumulate(behind, axis=1, out=behind)
-        behind -= np.minimum.reduce(behind)
+        behind -= least(behind)
         return behind
 
     def _next_gaps(self, behind: Floats) -> Floats:
@@ -129,7 +127,7 @@ class AdaHedgeState(BlockState):
         self._temperature = self._temperature_at(self._gap)
         self._slope = _slope(self._temperature)
         weights = np.exp(self._behind * self._slope)
-        self._partition = np.add.reduce(weights)
+        self._partition = total(weights)
         self._point = weights / self._partition
 
 
@@ -138,13 +136,22 @@ class FlipFlopState(AdaHedgeState):
 
     def __init__(self, setting: Setting, batch: tuple[int, ...]) -> None:
         self._hedging, self._other_gap = np.zeros(batch, dtype=bool)[()], np.zeros(batch)
-        self._limit = np.zeros(batch)
+        self._limit, self._all_hedging = np.zeros(batch), False
         self._leader = LeaderState(setting.domain, batch)
+        self._unseen: list[Floats] = []  # by the leader
         super().__init__(setting, batch)
 
     def _behind_after(self, loss: Floats) -> Floats:
-        self._leader.update(loss)
-        return _level_leaders(super()._behind_after(loss), self._leader.predict())
+        behind = super()._behind_after(loss)
+        self._unseen.append(loss)
+        # At a finite rate a near tie gives nearly the weights of a tie, so the leaders can wait.
+        waiting = self._all_hedging and len(self._unseen) * loss.size < _MOST_CELLS_UNSEEN
+        return behind if waiting else self._levelled(behind)
+
+    def _levelled(self, behind: Floats) -> Floats:
+        self._leader.catch_up(self._unseen)
+        self._unseen.clear()
+        return _level_leaders(behind, self._leader.predict())
 
     def _behind_after_each(self, losses: Floats, totals: Floats) -> Floats:
         leaders = self._leader.advance(losses, totals)
@@ -159,9 +166,11 @@ class FlipFlopState(AdaHedgeState):
 
     def _reach(self, gap: Floats) -> None:
         self._gap, switching = gap, gap > self._limit
-        if np.count_nonzero(switching):
+        if switching.any() if switching.ndim else switching:
             self._hedging = self._hedging ^ switching
-            self._gap = np.where(switching, self._other_gap, gap)
+            self._all_hedging = bool(self._hedging.all())
+            self._behind = self._levelled(self._behind)
+            self._gap = np.where(switching, self._other_gap, gap)[()]
             self._other_gap = np.where(switching, gap, self._other_gap)
             self._limit = np.where(self._hedging, _ALPHA, _PHI / _ALPHA) * self._other_gap
 
@@ -242,9 +251,9 @@ def _mixability_gaps(behind: Floats, moves: Floats, temperatures: Floats) -> Flo
     """δ_t = ℓ_t·p_t + ln(p_t·exp(−η_t·ℓ_t))/η_t for each step from one column of `behind` to the next."""
     slopes = _slope(temperatures)
     weights = behind[:, :-1] * slopes
-    before = np.add.reduce(np.exp(weights, out=weights))
+    before = total(np.exp(weights, out=weights))
     paid = dot(weights, moves) / before
-    after = np.add.reduce(np.exp(np.multiply(behind[:, 1:], slopes, out=weights), out=weights))
+    after = total(np.exp(np.multiply(behind[:, 1:], slopes, out=weights), out=weights))
     return np.maximum(paid + np.log(after / before) * temperatures, 0.0)
 
 
@@ -256,7 +265,7 @@ def _read_off_weights(game: Game) -> list[Floats]:
     totals, temperatures = np.zeros((game.losses.shape[1], 1)), []
     for rounds, losses in blocks(game.losses):
         weights = game.weights[1:][rounds].T
-        ratios = np.minimum.reduce(weights) / np.maximum.reduce(weights)
+        ratios = least(weights) / greatest(weights)
         if not 1e-250 < ratios.min() <= ratios.max() < 0.99:
             return []
         totals = totals[:, -1:] + np.cumsum(losses - losses[0], axis=1)

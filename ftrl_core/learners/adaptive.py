@@ -1,10 +1,8 @@
 """What the learners that adapt to their losses have in common."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from ..arrays import EPSILON, Floats, dot
+from ..arrays import EPSILON, Floats, greatest
 from ..blocks import blocks
 from ..domains import Simplex
 from ..protocol import Setting
@@ -23,11 +21,6 @@ def uniform_weights(setting: Setting, batch: tuple[int, ...]) -> Floats:
     return np.full((setting.domain.dimension, *batch), 1 / setting.domain.dimension)
 
 
-def inner_product(point: Floats) -> Callable[[Floats, Floats], Floats]:
-    """`dot`, or its quicker twin where there is no batch."""
-    return dot if point.ndim > 1 else np.dot
-
-
 def round_spans(losses: Floats) -> Floats:
     """s_t: the gap between the largest and the least entry of each row."""
     return np.concatenate([np.ptp(block, axis=0) for _, block in blocks(losses)])
@@ -38,4 +31,4 @@ def without_rounding(differences: Floats, losses: Floats) -> Floats:
 
     A learner without units would otherwise take 0.1 + 0.2 against 0.3 for a clear win.
     """
-    return differences * (np.abs(differences) > _ROUNDING * np.maximum.reduce(np.abs(losses)))
+    return differences * (np.abs(differences) > _ROUNDING * greatest(np.abs(losses)))

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, dot, least
 from ..blocks import blocks
 from ..catalogue import Number
 from ..protocol import BlockState, Bound, Game, Learner, OtherRegret, Setting
 from ..regularizers import Entropy
 from ..switching import best_switching_totals
-from .adaptive import inner_product, uniform_weights
+from .adaptive import uniform_weights
 from .names import LEARNERS
 from .regularized import ETA
 
@@ -102,7 +102,6 @@ class _SharingState(BlockState):
     def __init__(self, point: Floats, rate: Floats, share: float) -> None:
         self._point, self._rate = point, rate
         self._kept, self._floor = 1 - share, share / len(point)
-        self._dot = inner_product(point)
 
     def predict(self) -> Floats:
         return self._point
@@ -115,11 +114,11 @@ class _SharingState(BlockState):
         return np.array([self._multiply(each) for each in factors]).swapaxes(0, 1)
 
     def _factors(self, losses: Floats) -> Floats:
-        return np.exp((np.minimum.reduce(losses) - losses) * self._rate)
+        return np.exp((least(losses) - losses) * self._rate)
 
     def _multiply(self, factors: Floats) -> Floats:
         point = self._point
-        self._point = point * factors * (self._kept / self._dot(point, factors)) + self._floor
+        self._point = point * factors * (self._kept / dot(point, factors)) + self._floor
         return self._point
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats
+from ..arrays import EPSILON, Floats, greatest
 from ..domains import Domain
 from ..protocol import BlockState, Bound, Game, Learner, Setting
 from .names import LEARNERS, LECTURE_11
@@ -51,12 +51,20 @@ class LeaderState(BlockState):
     def update(self, loss: Floats) -> None:
         before, self._totals = self._totals, self._totals + loss
         self._errors = self._errors + _rounding_error(before, loss, self._totals)
-        self._magnitude = self._magnitude + np.maximum.reduce(np.abs(loss))
+        self._magnitude = self._magnitude + greatest(np.abs(loss))
+
+    def catch_up(self, losses: list[Floats]) -> None:
+        """`update` for each of the losses."""
+        if len(losses) == 1:
+            self.update(losses[0])
+        elif losses:
+            rounds = np.array([self._totals, *losses]).swapaxes(0, 1)
+            self.advance(rounds[:, 1:], np.cumsum(rounds, axis=1)[:, 1:])
 
     def advance(self, losses: Floats, totals: Floats) -> Floats:
         before = np.concatenate([self._totals[:, None], totals[:, :-1]], axis=1)
         errors = self._errors[:, None] + np.cumsum(_rounding_error(before, losses, totals), axis=1)
-        magnitude = self._magnitude + np.cumsum(np.maximum.reduce(np.abs(losses)), axis=0)
+        magnitude = self._magnitude + np.cumsum(greatest(np.abs(losses)), axis=0)
         self._totals, self._errors, self._magnitude = totals[:, -1], errors[:, -1], magnitude[-1]
         return self._leaders(totals, errors, magnitude)
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, dot
+from ..arrays import Floats, dot, greatest, total
 from ..blocks import blocks
 from ..protocol import BlockState, Bound, Game, Learner, Setting, State
-from .adaptive import TINY, inner_product, uniform_weights, without_rounding
+from .adaptive import TINY, uniform_weights, without_rounding
 from .names import LEARNERS
 
 # With η = 1/√(2.2·V), every x = η·r lies above −0.68, where exp(x − x²) ≤ 1 + x still holds.
@@ -40,10 +40,10 @@ class MLpol(Learner):
         n, largest = game.setting.domain.dimension, np.zeros(1)
         growth, scale = np.empty((2, game.setting.rounds))
         for block in _squared_regrets(game):
-            largest = np.maximum.accumulate(np.append(largest[-1], np.maximum.reduce(block.squares)))
+            largest = np.maximum.accumulate(np.append(largest[-1], greatest(block.squares)))
             # Capping each ratio at n changes nothing below, and keeps it from overflowing.
             before = np.maximum(block.sums[:, :-1] + largest[:-1], block.squares / n + TINY)
-            growth[block.rounds] = np.minimum(np.add.reduce(block.squares / before), n)
+            growth[block.rounds] = np.minimum(total(block.squares / before), n)
             scale[block.rounds] = largest[1:] + block.best_sums
         return Bound(np.sqrt(scale * np.cumsum(growth)))
 
@@ -69,7 +69,7 @@ class BernsteinAggregation(Learner):
         for block in _squared_regrets(game):
             before, after = block.sums[:, :-1], block.sums[:, 1:]
             jolts[block.rounds] = np.logical_or.reduce(4 * block.squares > _CAUTION * before)
-            slowing[block.rounds] = np.add.reduce(1 - np.sqrt((before + TINY) / (after + TINY)))
+            slowing[block.rounds] = total(1 - np.sqrt((before + TINY) / (after + TINY)))
             best_sums[block.rounds] = block.best_sums
         most_gain = 1 + 1 / math.sqrt(_CAUTION)
         potential = np.cumsum(jolts) / 4 + np.log(game.losses.shape[1] + most_gain * np.cumsum(slowing))
@@ -80,7 +80,7 @@ class _RegretState(BlockState):
     """`_waiting` holds while some rate is still infinite; only then are the slower, careful steps taken."""
 
     def __init__(self, point: Floats) -> None:
-        self._point, self._dot, self._waiting = point, inner_product(point), True
+        self._point, self._waiting = point, True
         self._regrets, self._sums = np.zeros((2, *point.shape))
 
     def predict(self) -> Floats:
@@ -108,11 +108,11 @@ class _PolynomialState(_RegretState):
     def _learn(self, centred: Floats, loss: Floats) -> Floats:
         if self._waiting:
             centred = without_rounding(centred, loss)
-        regrets = self._dot(self._point, centred) - centred
+        regrets = dot(self._point, centred) - centred
         self._regrets += regrets
         regrets *= regrets
         self._sums += regrets
-        self._largest = largest = np.maximum(self._largest, np.maximum.reduce(regrets))
+        self._largest = largest = np.maximum(self._largest, greatest(regrets))
         weights = np.maximum(self._regrets, 0.0)
         if self._waiting:
             # Once the experts have differed, the regret against one of them stays positive for good.
@@ -120,14 +120,14 @@ class _PolynomialState(_RegretState):
             self._waiting = largest.min() <= TINY
         else:
             weights /= self._sums + largest
-        weights /= np.add.reduce(weights)
+        weights /= total(weights)
         self._point = weights
         return weights
 
 
 class _BernsteinState(_RegretState):
     def _learn(self, centred: Floats, loss: Floats) -> Floats:
-        regrets = self._dot(self._point, centred) - centred
+        regrets = dot(self._point, centred) - centred
         if self._waiting:
             regrets = np.where(self._sums > 0, regrets, without_rounding(regrets, loss))
         squares = regrets * regrets
@@ -141,7 +141,7 @@ class _BernsteinState(_RegretState):
     def _with_newcomers(self, rates: Floats, exponents: Floats) -> Floats:
         """An expert who has never differed from the learner has no rate yet, and keeps the weight 1/n."""
         started = self._sums > 0
-        count = np.add.reduce(started)
+        count = total(started)
         self._waiting = np.count_nonzero(started) < started.size
         weights = _tilted(rates, np.where(started | (count == 0), exponents, -np.inf))
         return np.where(started, weights * count, 1.0) / len(started)
@@ -149,9 +149,9 @@ class _BernsteinState(_RegretState):
 
 def _tilted(rates: Floats, exponents: Floats) -> Floats:
     """Weights in proportion to rate·exp(exponent)."""
-    weights = np.exp(exponents - np.maximum.reduce(exponents))
+    weights = np.exp(exponents - greatest(exponents))
     weights *= rates
-    weights /= np.add.reduce(weights)
+    weights /= total(weights)
     return weights
 
 

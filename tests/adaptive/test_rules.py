@@ -55,6 +55,13 @@ def test_both_drivers_follow_the_textbook(learner, game):
     np.testing.assert_allclose(stepped(learner, GAMES[game]).weights, weights, atol=1e-10)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_flipflop_sees_ties_among_tenths_as_among_whole_numbers(seed):
+    whole = np.floor(4 * uniform(3000, 3, seed=seed))
+    weights, _ = textbook.flipflop(whole)
+    np.testing.assert_allclose(stepped("flipflop", whole / 10).weights, weights, atol=1e-9)
+
+
 @pytest.mark.parametrize(
     "scales",
     [
