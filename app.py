@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from ftrl_core import Experiment
-from ftrl_core.figures.arena import arena_scene, usual_overlays
+from ftrl_core.figures.arena import OPENING, arena_scene, usual_overlays
 from pages._parts import arena
 from pages._ui import compute, controls, frame, link, player
 
-OPENING = Experiment("orbit", ("hedge", "ogd:eta=0.008", "ftl"))
 HINT = "Moving a lot costs **stability**, holding back costs **range**, and regret is at most their sum."
 ADAPTIVE_HINT = "This adversary adapts, so **each learner meets its own losses** and best expert."
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ftrl_core import ADVERSARIES, LEARNERS
 from ftrl_core.convex import STREAMS
-from pages._parts.mirror_topics import TITLES
+from pages._parts.mirror.topics import TITLES
 
 from .harness import Process
 from .load import Tally, one_process, together

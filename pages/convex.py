@@ -3,34 +3,38 @@
 import streamlit as st
 
 from ftrl_core.convex import DivergedError
-from ftrl_core.figures.convex import convex_scene, curvature_scene
-from pages._parts import convex, convex_notes
-from pages._ui import compute, frame, player, takeaway, widgets
+from ftrl_core.figures.convex.scenes import convex_scene, curvature_scene
+from ftrl_core.figures.convex.view import TOPICS, ConvexView
+from pages._parts.convex import inputs, notes
+from pages._ui import compute, frame, link, player, takeaway, widgets
 
 with frame.page("Convex"):
     headline = st.container()
     row = widgets.row()
     with row:
-        curvature = convex.topic() == "curvature"
-    experiment = convex.sidebar(curvature)
+        curvature = widgets.choice("topic", "Topic", TOPICS, compact=True) == "curvature"
+    experiment = inputs.sidebar(curvature)
     near = player.paused_round(experiment.rounds)
     if curvature:
-        flat, curved = convex.computed(experiment, experiment.compare_curvature)
-        headline.markdown(convex_notes.curvature_headline(flat, curved))
+        flat, curved = inputs.computed(
+            experiment, experiment.compare_curvature, experiment.curvature_python()
+        )
+        headline.markdown(notes.curvature_headline(flat, curved))
         scene = compute.scene(("curvature", experiment, near), lambda: curvature_scene(flat, curved, near))
         player.show(scene)
-        convex_notes.curvature(flat)
+        notes.curvature(flat)
         takeaway.picture(scene)
     else:
+        script = experiment.python(ConvexView.from_query(link.query()).comparator)
         try:
-            traces = convex.computed(experiment, experiment.run)
+            traces = inputs.computed(experiment, experiment.run, script)
         except DivergedError as error:
-            convex_notes.diverged(error)
+            notes.diverged(error)
         else:
-            headline.markdown(convex_notes.descent_headline(experiment))
+            headline.markdown(notes.descent_headline(experiment))
             with row:
-                view = convex.view_controls(traces[0].problem)
+                view = inputs.view_controls(traces[0].problem)
             scene = compute.scene((experiment, view, near), lambda: convex_scene(traces, view, near))
-            player.show(scene, on_click=lambda _, x, y: convex.choose_comparator(traces[0].problem, x, y))
-            convex_notes.descent([trace.against(view.comparator) for trace in traces])
+            player.show(scene, on_click=lambda _, x, y: inputs.choose_comparator(traces[0].problem, x, y))
+            notes.descent([trace.against(view.comparator) for trace in traces])
             takeaway.picture(scene)

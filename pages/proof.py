@@ -4,7 +4,7 @@ import streamlit as st
 
 from ftrl_core import Experiment
 from ftrl_core.figures.proof import proof_scene
-from pages._parts import proof, proof_text
+from pages._parts.proof import inputs, typeset
 from pages._ui import compute, controls, frame, link, player, takeaway
 
 OPENING = Experiment("orbit", ("hedge", "ogd", "ftl"))
@@ -16,15 +16,15 @@ with frame.page("Proof", OPENING):
         "Every inequality of a proof gives something away: **read down from the regret to the bound**, "
         "and see which step loses most."
     )
-    view = proof.view_controls(experiment)
+    view = inputs.view_controls(experiment)
     paused = player.paused_round(experiment.rounds)
-    key, account = proof.evaluated(experiment, view, paused)
-    scene = compute.scene((key, view.look), lambda: proof_scene(account, view.label, view.look))
+    key, account = inputs.evaluated(view, paused)
+    scene = compute.scene(key, lambda: proof_scene(account, view.subject.label, view.subject.look))
     player.show(scene)
-    proof.remarks(account, experiment, view)
+    inputs.remarks(account, experiment, view)
     lines, slips = st.columns([7.5, 3.5], gap="medium")
     with lines:
-        proof_text.lines(account, paused or experiment.rounds, view.comparator)
+        typeset.lines(account, paused or experiment.rounds, view.comparator)
     with slips:
-        proof_text.slips(account)
+        typeset.slips(account)
     takeaway.picture(scene)

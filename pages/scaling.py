@@ -3,9 +3,8 @@
 import streamlit as st
 
 from ftrl_core import Experiment
-from ftrl_core.figures.scaling import DEFAULT_OVERLAYS, OVERLAYS, scaling_scene
-from ftrl_core.sweeps.studies import Scaling
-from pages._parts import scaling, sweeps
+from ftrl_core.figures.scaling import DEFAULT_OVERLAYS, OVERLAYS, SEEDS, read_studies, scaling_scene
+from pages._parts.sweeps import scaling, shared
 from pages._ui import compute, controls, frame, link, player, widgets
 
 OPENING = Experiment("lone-winner", ("hedge", "ogd"), rounds=4096, experts=16)
@@ -13,17 +12,18 @@ OPENING = Experiment("lone-winner", ("hedge", "ogd"), rounds=4096, experts=16)
 with frame.page("Scaling", OPENING):
     experiment = link.experiment()
     controls.sidebar(experiment, hide={"eta"})
-    with st.sidebar:
-        seeds = widgets.number(scaling.SEEDS) if experiment.rival.random else 1
+    if experiment.rival.random:
+        with st.sidebar:
+            widgets.number(SEEDS)
     st.markdown(scaling.headline(experiment, OPENING))
     with widgets.row():
         overlays = widgets.several("show", "Show", OVERLAYS, DEFAULT_OVERLAYS, compact=True)
-    studies = tuple(Scaling(experiment, over, seeds) for over in ("rounds", "experts"))
+    studies = read_studies(link.query(), experiment)
     plans, notes = zip(*(study.plan(scaling.BUDGET) for study in studies), strict=True)
     with st.container():
         scaling.explain_changes(studies, [note for each in notes for note in each])
         scaling.offer_both_panels(studies, OPENING)
-    tables = [sweeps.table(study, plan) for study, plan in zip(studies, plans, strict=True)]
+    tables = [shared.table(study, plan) for study, plan in zip(studies, plans, strict=True)]
     commands = [study.command for study in studies]
     if any(table.points for table in tables):
         learners = studies[0].learners
@@ -32,4 +32,4 @@ with frame.page("Scaling", OPENING):
         scaling.slopes(learners, tables)
         with st.expander("What the curves mean"):
             st.markdown(scaling.EXPLAINED)
-        sweeps.take_away(scene, tables, commands)
+        shared.take_away(scene, tables, commands)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from ftrl_core import Experiment
 from ftrl_core.figures.tradeoff import tradeoff_scene
-from pages._parts import sweeps, tradeoff
+from pages._parts.sweeps import shared, tradeoff
 from pages._ui import compute, controls, frame, link, player, widgets
 
 # Expert 3 always loses, which punishes a small η; the other two lose in turn, which punishes a large one.
@@ -23,7 +23,7 @@ with frame.page("Trade-off", OPENING):
     if study is None:
         tradeoff.offer_a_learner(experiment, OPENING)
     elif plan := tradeoff.plan_or_explain(study, OPENING):
-        table = sweeps.table(study, plan)
+        table = shared.table(study, plan)
         headline.markdown(tradeoff.headline(study, table))
         with view:
             log = tradeoff.choose_scale(table)
@@ -33,4 +33,4 @@ with frame.page("Trade-off", OPENING):
         tradeoff.marked_values(study, table, eta)
         with st.expander("What the curves mean"):
             st.markdown(tradeoff.EXPLAINED)
-        sweeps.take_away(scene, [table], [study.command])
+        shared.take_away(scene, [table], [study.command])

@@ -2,10 +2,9 @@
 
 import json
 from typing import Any
-from urllib.parse import urlsplit
 
 from ..experiment import LINK_VERSION, Experiment
-from ..links import Query, only_value, read_choice, read_query, write_query
+from ..links import Query, only_value, query_of, read_choice, write_query
 from .as_adversary import AdversaryGame
 from .as_learner import LearnerGame
 
@@ -17,7 +16,7 @@ LARGEST_FILE = 1_000_000
 _FILE_KIND = "FTRL Lab game"
 
 
-def query_of(game: Challenge) -> dict[str, list[str]]:
+def to_query(game: Challenge) -> dict[str, list[str]]:
     fields = {key: [str(getattr(game, field))] for key, field in game.keys.items()}
     return {"v": [LINK_VERSION], "role": [game.role], **fields}
 
@@ -35,11 +34,11 @@ def from_query(query: Query) -> Challenge:
 
 def link_of(game: Challenge) -> str:
     """The link, relative to the Challenge page's address."""
-    return "?" + write_query(query_of(game))
+    return "?" + write_query(to_query(game))
 
 
 def from_link(link: str) -> Challenge:
-    query = read_query(urlsplit(link.strip()).query)
+    query = query_of(link)
     if query.keys().isdisjoint({"role", *AdversaryGame.keys}):
         raise ValueError("The link holds no game. Copy it from the Challenge page.")
     return from_query(query)
@@ -47,7 +46,7 @@ def from_link(link: str) -> Challenge:
 
 def to_file(game: Challenge) -> str:
     return json.dumps(
-        {"kind": _FILE_KIND, **{key: given for key, (given,) in query_of(game).items()}}, indent=1
+        {"kind": _FILE_KIND, **{key: given for key, (given,) in to_query(game).items()}}, indent=1
     )
 
 

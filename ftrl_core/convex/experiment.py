@@ -42,7 +42,7 @@ class ConvexExperiment:
         """Lazy and agile OGD."""
         problem = self.problem
         _ = problem.best
-        return tuple(play_problem(self._learner(name), problem) for name in ("ogd", "ogd-agile"))
+        return tuple(play_problem(learner, problem) for learner in self._learners)
 
     def compare_curvature(self) -> tuple[Traces, Traces]:
         """Follow the Leader and tuned lazy OGD on −⟨w, z_t⟩, then on ½‖w − z_t‖², for the same z_t.
@@ -59,8 +59,28 @@ class ConvexExperiment:
         flat = () if self.domain == "space" else games(Linear(-points, longest=given.longest))
         return flat, games(SquaredDistance(points, longest=given.longest))
 
+    def python(self, comparator: tuple[float, ...] | None = None) -> str:
+        """A script that gives the numbers of `run`."""
+        return f"""from ftrl_core import play_convex
+
+for learner in {self._learners!r}:
+    trace = play_convex(
+        learner, {self.stream!r}, domain={self.domain!r}, radius={self.radius},
+        rounds={self.rounds}, seed={self.seed}, comparator={comparator},
+    )
+    print(trace.label, trace.regret[-1], trace.linearised_regret[-1], trace.bound[-1])"""
+
+    def curvature_python(self) -> str:
+        """A script that gives the numbers of `compare_curvature`."""
+        return f"""from ftrl_core.convex import ConvexExperiment
+
+games = {self!r}
+for losses, traces in zip(["flat", "curved"], games.compare_curvature()):
+    print(losses, {{trace.label: float(trace.hindsight_regret[-1]) for trace in traces}})"""
+
     def _on_domain(self, losses: Losses) -> Problem:
         return Problem(losses, self.domain, self.radius)
 
-    def _learner(self, name: str) -> str:
-        return CONVEX_LEARNERS.parse(name).replace(eta=self.eta).text
+    @property
+    def _learners(self) -> list[str]:
+        return [CONVEX_LEARNERS.parse(name).replace(eta=self.eta).text for name in ("ogd", "ogd-agile")]

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Floats, Ints
 from ..experiment import Experiment
 from ..links import Query, read_choice, read_several
 from ..trace import Trace
 from .history import losses_over_time, weights_over_time
 from .sampling import frames_for, sampling_note
-from .scene import Panel, Parts, Scene
+from .scene import Panel, Parts, Scene, moving_vector
 from .simplex import expert_name, named_experts, weights_panel
 from .style import formula
 from .terms import BOUND_STYLES, RATE_LABELS, range_panel, regret_panel, stability_panel, with_looks
 
+OPENING = Experiment("orbit", ("hedge", "ogd:eta=0.008", "ftl"))
 PICTURES = {"simplex": "Simplex", "weights": "Weights over time", "losses": "Losses"}
 OVERLAYS = {**RATE_LABELS, **{kind: name.capitalize() for kind, (name, _) in BOUND_STYLES.items()}}
 SWITCHES = {"per-round": "Stability per round", "fit-all": "Fit all"}
@@ -84,8 +87,7 @@ def _main_panels(traces: Sequence[Trace], frames: Ints, named: Ints, view: Arena
 
 def _readout(trace: Trace, glyph: str, frames: Ints, named: Ints) -> list[Parts]:
     def vector(table: Floats, rows: Ints) -> Parts:
-        parts: list[str | Floats] = [part for expert in named for part in (", ", table[rows, expert])]
-        return ["(", *parts[1:], ")" if len(named) == len(trace.experts) else ", …)"]
+        return moving_vector(table[np.ix_(rows, named)], ")" if len(named) == len(trace.experts) else ", …)")
 
     now = frames - 1
     return [

@@ -9,9 +9,9 @@ from ..challenge import AdversaryGame, LearnerGame
 from ..protocol import Reference
 from ..trace import Trace
 from .scene import Panel, Scene, Spec, bare_axes, dot, end_label, key_entry, line, text
-from .simplex import CORNERS, to_plane, triangle
-from .style import Look, formula, markup, number
-from .terms import mark_reference, with_looks
+from .simplex import CORNERS, to_plane, triangle, unit_segment
+from .style import Look, markup, number
+from .terms import REGRET_TITLE, mark_reference, with_looks
 
 _RECENT = 24
 
@@ -94,10 +94,9 @@ def _segment(title: str, alt: str, notes: Sequence[str], recent: Floats, look: L
     """The segment between two experts, with the last few weights trailing below it."""
     panel = Panel(title, alt, layout=bare_axes((-0.05, 1.05), (-_RECENT, 1), square=False), rows=2, columns=5)
     panel.layout["margin"].update(t=56, b=24)
-    ticks = {"symbol": "line-ns-open", "size": [16, 7, 11, 7, 16], "color": "muted"}
     panel.data = [
         line([0.5, 0.5], [0, -_RECENT], "grid", width=1),
-        line(np.linspace(0, 1, 5), [0] * 5, "muted", width=1.5, mode="lines+markers", marker=ticks),
+        unit_segment(0),
         line(recent, np.arange(1 - len(recent), 1), f"{look.color}/0.5", width=1.5),
     ]
     for expert, align in enumerate(("left", "right")):
@@ -111,8 +110,7 @@ def _segment(title: str, alt: str, notes: Sequence[str], recent: Floats, look: L
 
 def _regret_chart(players: Sequence[tuple[Trace, Look]], played: int) -> Panel:
     rounds = players[0][0].rounds
-    title = f"<b>Regret</b> {formula('Σ ℓ_t·p_t − min_i Σ ℓ_{i,t}')}"
-    panel = Panel(title, "The regret over the rounds played so far", rows=2, columns=7)
+    panel = Panel(REGRET_TITLE, "The regret over the rounds played so far", rows=2, columns=7)
     for order, (trace, look) in enumerate(players):
         regret = np.concatenate([[0.0], trace.regret[:played]])
         panel.data.append(

@@ -67,10 +67,14 @@ def export(
     experiment: Experiment, traces: Sequence[Trace], view: ArenaView, paused_at: int | None = None
 ) -> Document:
     """The Arena as a link shows it."""
-    adversary = ADVERSARIES.parse(experiment.adversary).entry
-    title = f"{adversary.title}: {experiment.rounds:,} rounds, {experiment.experts:,} experts"
+    title = ADVERSARIES.parse(experiment.adversary).entry.title
+    sizes = f"{experiment.rounds:,} rounds, {experiment.experts:,} experts"
+    return _document(traces, view, f"{title}: {sizes}", about_losses(experiment), paused_at)
+
+
+def about_losses(experiment: Experiment) -> str:
     own = " Each learner meets its own losses." * experiment.rival.adaptive
-    return _document(traces, view, title, adversary.about + own, paused_at)
+    return ADVERSARIES.parse(experiment.adversary).entry.about + own
 
 
 def _document(

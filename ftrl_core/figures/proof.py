@@ -1,27 +1,63 @@
 """A proof as a waterfall from the regret to its bounds, beside the same bounds over the rounds."""
 
+from dataclasses import dataclass, replace
 from itertools import cycle
+from textwrap import wrap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..proofs import Level, Proof, Step
+from ..arrays import Floats, Ints
+from ..catalogue import Number
+from ..cost import Cost
+from ..experiment import Experiment
+from ..game import EXPERTS
+from ..links import Query, read_choice, read_number
+from ..proofs import ROUTES, Level, Proof, Step, proof_cost
+from .sampling import frames_for, sampling_note
 from .scene import Panel, Scene, Spec, dot, segment, text
 from .style import Look, markup
+from .subject import Subject, read_place
 from .timeplot import Curve, time_panel
 
+COMPARATORS = {"best": "Against the best so far", "expert": "One expert", "uniform": "Uniform mix"}
+EXPERT = Number("expert", "Expert", 1, 1, EXPERTS.high)
+# A waterfall sends as many curves as this many learners do in the Arena.
+_WEIGHT_IN_LEARNERS = 6
 _BAR = 19
+_LONGEST_LINE = 19
 _BOUND_DASHES = ("dash", "dot", "dashdot")
+
+
+@dataclass(frozen=True)
+class ProofView:
+    """Whose proof, by which route, against whom."""
+
+    subject: Subject
+    route: str
+    comparator: str | int
+
+    @classmethod
+    def from_query(cls, query: Query, experiment: Experiment) -> "ProofView":
+        comparator = read_choice(query, "comparator", COMPARATORS)
+        if comparator == "expert":
+            comparator = read_number(query, replace(EXPERT, high=experiment.experts))
+        subject = Subject.at(experiment, read_place(query, experiment))
+        return cls(subject, read_choice(query, "route", ROUTES), comparator)
+
+    @property
+    def cost(self) -> Cost:
+        """Of the proof, once the game is played."""
+        return proof_cost(self.subject.learner, self.subject.alone.setting)
+
+    def frames(self, near: int | None) -> Ints:
+        return frames_for(self.subject.alone.rounds, _WEIGHT_IN_LEARNERS, near)
 
 
 def proof_scene(proof: Proof, label: str, look: Look) -> Scene:
     """One frame for each of the proof's rounds. `label` names the learner."""
-    frames = proof.rounds
-    note = ""
-    if len(frames) < frames[-1]:
-        note = f"Playback and curves use {len(frames):,} exact rounds of {frames[-1]:,}."
-    return Scene([waterfall(proof, label, look), _over_time(proof, look)], frames, note=note)
+    panels = [waterfall(proof, label, look), _over_time(proof, look)]
+    return Scene(panels, proof.rounds, note=sampling_note(proof.rounds, outlined=False))
 
 
 def row_names(proof: Proof) -> list[str]:
@@ -46,7 +82,9 @@ def waterfall(proof: Proof, label: str, look: Look) -> Panel:
         else:
             marks += _step(row, y, ends[y - 1], ends[y], proof.loses_most(row), look)
     names = [
-        markup(name) if isinstance(row, Step) else f"<b>{markup(name)}</b>"
+        "<br>".join(map(markup, wrap(name, _LONGEST_LINE)))
+        if isinstance(row, Step)
+        else f"<b>{markup(name)}</b>"
         for row, name in zip(proof.rows, row_names(proof), strict=True)
     ]
     margin = 0.01 * (high - low)
@@ -62,11 +100,13 @@ def waterfall(proof: Proof, label: str, look: Look) -> Panel:
             "tickvals": list(range(len(names))),
             "ticktext": names,
             "ticklabelstandoff": 4,
+            "automargin": True,
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
         },
-        "margin": {"l": 142, "r": 76},
+        # There is room for "loses most" in the widest of the systems' fonts.
+        "margin": {"r": 92},
     }
     alt = f"A waterfall from the regret of {label} through each step of the proof"
     title = f"<b>{proof.title}</b> {markup(label)} against {proof.against}"

@@ -25,13 +25,14 @@ def frames_for(rounds: int, learners: int, near: int | None = None) -> Ints:
     return np.unique(np.clip(np.concatenate([sampled, *nearby, [rounds]]), 1, rounds))
 
 
-def sampling_note(frames: Ints) -> str:
+def sampling_note(frames: Ints, outlined: bool = True) -> str:
+    """What a long run's scene leaves out. It is `outlined` if its curves come from `outline`."""
     if len(frames) == frames[-1]:
         return ""
-    return (
-        f"Playback and trails use {len(frames):,} exact rounds of {frames[-1]:,}. "
-        "Curves keep every stretch's highest and lowest value."
-    )
+    rounds = f"{len(frames):,} exact rounds of {frames[-1]:,}."
+    if outlined:
+        return f"Playback and trails use {rounds} Curves keep every stretch's highest and lowest value."
+    return f"The picture uses {rounds}"
 
 
 def outline(values: Floats, frames: Ints) -> tuple[Ints, Floats]:

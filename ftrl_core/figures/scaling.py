@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats
+from ..experiment import Experiment
 from ..learners import LEARNERS
 from ..learners.named import RATE_CURVES
+from ..links import Query, read_number
 from ..protocol import RateCurve
+from ..sweeps import plan
+from ..sweeps.studies import Scaling
 from ..sweeps.table import Point, Table
 from .logaxes import log_axis, positive
 from .scene import Panel, Scene, Spec, end_label, key_entry, line
@@ -18,7 +23,14 @@ RATE_NAMES = {curve.key: f"{curve.owner}'s {curve.formula.replace('t', 'T')}" fo
 OVERLAYS = {**RATE_NAMES, "floor": "Coin-flip floor", "guarantee": "Guarantees"}
 DEFAULT_OVERLAYS = (*RATE_NAMES, "floor")
 SYMBOLS = {"rounds": "T", "experts": "n"}
+SEEDS = replace(plan.SEEDS, label="Seeds to average", high=1000)
 _MOST_DECADES = 7
+
+
+def read_studies(query: Query, experiment: Experiment) -> tuple[Scaling, ...]:
+    """A link's sweep for each panel."""
+    seeds = read_number(query, SEEDS) if experiment.rival.random else 1
+    return tuple(Scaling(experiment, over, seeds) for over in SYMBOLS)
 
 
 def scaling_scene(

@@ -100,6 +100,12 @@ def text(x: Moving, y: Moving, parts: Parts, color: str = "text", **more: Any) -
     return {"kind": "text", "x": x, "y": y, "parts": parts, "color": color, **more}
 
 
+def moving_vector(rows: Floats, end: str = ")") -> Parts:
+    """A vector for each frame, as the player writes numbers."""
+    parts: list[str | Floats] = [part for column in rows.T for part in (", ", column)]
+    return ["(", *parts[1:], end]
+
+
 def stack(y: float, height: float, shares: Sequence[Floats], colors: Sequence[str]) -> Spec:
     """Bars laid end to end from x = 0, each with its number if it fits."""
     bars = [{"share": share, "color": color} for share, color in zip(shares, colors, strict=True)]
@@ -132,6 +138,11 @@ def line(
     )
     style = {"color": color, "width": width, "dash": dash}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **hover, **more}
+
+
+def centred(words: str) -> Spec:
+    """A plotly annotation for a panel that has nothing to draw. `words` is markup."""
+    return {"text": words, "xref": "paper", "yref": "paper", "showarrow": False}
 
 
 def bare_axes(x_range: Sequence[float], y_range: Sequence[float], square: bool = True) -> Spec:

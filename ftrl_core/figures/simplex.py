@@ -144,6 +144,12 @@ def _rows_panel(title: str, alt: str, traces: Sequence[Trace], above: float) -> 
     return Panel(title, alt, layout=layout, rows=2, columns=5)
 
 
+def unit_segment(y: float) -> Spec:
+    """The simplex for two experts, with a tick at each quarter."""
+    ticks = {"symbol": "line-ns-open", "size": [16, 7, 11, 7, 16], "color": "muted"}
+    return line([0, 0.25, 0.5, 0.75, 1], [y] * 5, "muted", width=1.5, mode="lines+markers", marker=ticks)
+
+
 def _on_segments(traces: Sequence[Trace], frames: Ints) -> Panel:
     alt = "The learners' weights on the segment between two experts"
     panel = _rows_panel(f"{_TITLE} on the simplex", alt, traces, above=0.9 + 0.12 * len(traces))
@@ -153,9 +159,7 @@ def _on_segments(traces: Sequence[Trace], frames: Ints) -> Panel:
         panel.marks.append(text(expert, 0.2, [name], align=align, dy=60, bold=True))
         panel.marks.append(text(expert, 0.2, parts, color, align=align, dy=42))
     for row, (trace, look) in enumerate(with_looks(traces)):
-        ticks = {"symbol": "line-ns-open", "size": [16, 7, 11, 7, 16], "color": "muted"}
-        quarters = [0, 0.25, 0.5, 0.75, 1]
-        panel.data.append(line(quarters, [-row] * 5, "muted", width=1.5, mode="lines+markers", marker=ticks))
+        panel.data.append(unit_segment(-row))
         panel.marks.append(dot(trace.weights[frames - 1, 1], -row, look.color, look.symbol, 18, trail=True))
     return panel
 

@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints
 from ..learners.named import RATE_CURVES
 from ..protocol import RateCurve, Reference
 from ..trace import Trace
-from .scene import Panel, Spec, end_label, key_entry, line
+from .scene import Panel, Spec, centred, end_label, key_entry, line
 from .style import Look, formula, looks, markup, number
 from .timeplot import Curve, time_panel
 
@@ -17,6 +17,7 @@ BOUND_STYLES = {
     "guarantee": ("guarantee", "dash"),
     "lecture": ("lecture's bound", "dashdot"),
 }
+REGRET_TITLE = f"<b>Regret</b> {formula('Σ ℓ_t·p_t − min_i Σ ℓ_{i,t}')}"
 RATE_LABELS = {curve.key: f"{curve.owner}'s {curve.formula}" for curve in RATE_CURVES}
 
 
@@ -48,8 +49,7 @@ def regret_panel(traces: Sequence[Trace], frames: Ints, overlays: Collection[str
                     Curve(bound, other.guarantee.values, f"{look.color}/0.45", "dash", labelled=False)
                 )
                 key[bound] = key_entry(bound, f"{look.color}/0.45", dash="dash")
-    title = f"<b>Regret</b> {formula('Σ ℓ_t·p_t − min_i Σ ℓ_{i,t}')}"
-    panel = time_panel(title, "Each learner's regret over the rounds", curves, frames)
+    panel = time_panel(REGRET_TITLE, "Each learner's regret over the rounds", curves, frames)
     panel.key = list(key.values())
     if reference := traces[0].reference:
         mark_reference(panel, reference, traces[0].rounds)
@@ -145,7 +145,6 @@ def _as_term(panel: Panel, traces: Sequence[Trace]) -> Panel:
             name, *beyond = re.split(r"(?= [↑↓])", label["text"])
             label["text"] = "".join([short[name], *beyond])
     if not panel.data:
-        words = "Not part of the analysis<br>of these learners"
-        panel.layout["annotations"] = [{"text": words, "xref": "paper", "yref": "paper", "showarrow": False}]
+        panel.layout["annotations"] = [centred("Not part of the analysis<br>of these learners")]
         panel.layout["yaxis"]["visible"], panel.key, panel.marks = False, [], []
     return panel

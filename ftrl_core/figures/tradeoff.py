@@ -13,6 +13,7 @@ from .logaxes import log_axis, positive
 from .scene import Panel, Scene, Spec, end_label, key_entry, line
 from .style import formula, looks, markup, number
 
+SCALES = {"log": "Log scale", "linear": "Linear"}
 MARK_NAMES = {"tuned": "tuned η", "lecture": "lecture's η", "best": "best η", "own": "your η"}
 _MARK_SYMBOLS = {"tuned": "diamond", "lecture": "square", "best": "star", "own": "circle"}
 # The terms are told apart by colour, so they take two that the learner and the leader do not have.

@@ -1,6 +1,6 @@
 """A lesson and its steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ..catalogue import Number, unknown
@@ -62,3 +62,8 @@ class Lesson:
     about: str
     steps: tuple[Step, ...]
     source: bytes = field(repr=False)  # the file, for download
+
+
+def stops(course: Mapping[str, Lesson]) -> list[tuple[str, int]]:
+    """Each lesson's name with each of its steps' numbers, in the order in which they are taken."""
+    return [(name, number) for name, lesson in course.items() for number in range(1, len(lesson.steps) + 1)]

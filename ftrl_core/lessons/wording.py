@@ -3,7 +3,7 @@
 from html import escape
 
 from .claims import fill
-from .lesson import NO_GUESS, Runner, Step
+from .lesson import NO_GUESS, Lesson, Runner, Step
 from .markup import to_html
 
 
@@ -14,6 +14,11 @@ def _block(inner: str) -> str:
 SKIP = "Skip the prediction"
 PREVIEW = _block("<p>This is the game. Make your prediction, and the result appears here.</p>")
 WAITING = '<div class="lesson-text lesson-waiting">Make your prediction, and the figure appears here.</div>'
+
+
+def onward(lesson: Lesson, number: int) -> str:
+    """The plain label of the way on to this step."""
+    return "Next step" if number > 1 else f"Next lesson: {lesson.title}"
 
 
 def question(step: Step, run: Runner) -> str:

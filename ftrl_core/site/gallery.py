@@ -7,6 +7,7 @@ from itertools import combinations, product
 from ..adversaries import ADVERSARIES
 from ..experiment import Experiment
 from ..figures.arena import ArenaView, arena_scene
+from ..figures.export import about_losses
 from ..figures.terms import crossings
 from ..learners import LEARNERS
 from ..sweeps.plan import at_rate
@@ -30,7 +31,7 @@ def add(site: Site) -> None:
     for (rival, entry), eta in product(entries.items(), RATES):
         experiment = Experiment(rival, tuple(at_rate(name, eta) for name in PLAYERS), ROUNDS)
         traces = experiment.run()
-        about = escape(entry.about) + " Each learner meets its own losses." * experiment.rival.adaptive
+        about = escape(about_losses(experiment))
         for count in range(1, len(PLAYERS) + 1):
             for places in combinations(range(len(PLAYERS)), count):
                 chosen = [traces[place] for place in places]

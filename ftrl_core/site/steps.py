@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from ..lessons import Lesson, Step, wording
-from ..lessons.lesson import NO_GUESS, Runner
+from ..lessons.lesson import NO_GUESS, Runner, stops
 from ..lessons.reader import remembering
 from .shell import PLAYER, Site, choices
 
@@ -14,17 +14,16 @@ def address(name: str, number: int) -> str:
 
 
 def add(site: Site, lessons: Mapping[str, Lesson]) -> None:
-    run = remembering()
-    stops = [(name, number) for name, lesson in lessons.items() for number in range(1, len(lesson.steps) + 1)]
-    for here, (name, number) in enumerate(stops):
+    run, route = remembering(), stops(lessons)
+    for here, (name, number) in enumerate(route):
         lesson, ways = lessons[name], []
         if here > 0:
-            ways.append(f'<a class="site-button" href="{address(*stops[here - 1])}">Previous</a>')
+            ways.append(f'<a class="site-button" href="{address(*route[here - 1])}">Previous</a>')
         target, label = "gallery.html", "That was the last step. On to the gallery"
-        if here + 1 < len(stops):
-            following, first = stops[here + 1]
+        if here + 1 < len(route):
+            following, first = route[here + 1]
             target = address(following, first)
-            label = "Next step" if first > 1 else f"Next lesson: {escape(lessons[following].title)}"
+            label = escape(wording.onward(lessons[following], first))
         ways.append(f'<a class="site-button" rel="next" href="{target}">{label}</a>')
         tabs = "".join(
             f'<a href="{address(name, each)}"{" aria-current=step" * (each == number)}>Step {each}</a>'

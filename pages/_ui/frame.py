@@ -44,7 +44,7 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
     st.html(f"<style>{_STYLE}</style>")
     navigation = st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", key="pages")
     # Always there, so that a message does not shift, and so rebuild, what follows it.
-    complaints = st.container()
+    complaints = st.container(key="complaints", horizontal=True, gap=None, wrap=False)
     try:
         carried = _complete_link(opening)
         if widgets.read_choice("view", _VIEWS) == "present":
@@ -55,7 +55,9 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
         st.stop()
     _draw_links(navigation, carried)
     if complaint := st.session_state.pop("complaint", None):
-        complaints.error(plain(complaint))
+        complaints.error(plain(complaint), icon=":material/error:")
+        # Any run without a new complaint clears it.
+        complaints.button("Close", key="close-complaint", type="tertiary")
     try:
         yield
     except ValueError as error:

@@ -29,7 +29,7 @@ def refuse(error: ValueError, opening: Experiment | None, last_good: dict[str, l
 
 def show_command(error: ValueError) -> None:
     if isinstance(error, TooCostlyError) and error.command:
-        st.markdown("This server is shared. On your own computer, this command does it:")
+        st.markdown("This server is shared. On your own computer, run:")
         st.code(error.command, language=None, wrap_lines=True)
 
 

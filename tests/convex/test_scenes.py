@@ -5,7 +5,8 @@ import pytest
 
 from ftrl_core import play_convex
 from ftrl_core.convex import ConvexExperiment
-from ftrl_core.figures.convex import ConvexView, convex_scene, curvature_scene
+from ftrl_core.figures.convex.scenes import convex_scene, curvature_scene
+from ftrl_core.figures.convex.view import ConvexView
 from tests.convex import textbook
 
 

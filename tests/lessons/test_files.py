@@ -75,6 +75,27 @@ def test_a_mistake_is_named_with_its_place(old, new, message):
         load(edited(old, new))
 
 
+@pytest.mark.parametrize(
+    ("figure", "link", "panel", "claim"),
+    [
+        ("mirror", "topic=balls&point=0.7,0.2,0.1&regularizers=tsallis", "tsallis", "v2 = 0.2"),
+        ("mirror", "topic=conjugate&function=quadratic&w=-1&slope=0.5", "conjugate", "gap = 1.125"),
+        ("mirror", "topic=lemma-7&factor=2", "function", "alpha = 8"),
+        ("mirror", "topic=jensen&a=1", "concave", "a + b = 4.5"),
+        ("convex", "stream=zigzag&rounds=1&u=0,0", "plane", "regret = 0"),
+    ],
+)
+def test_a_pages_own_link_keys_reach_the_figure(figure, link, panel, claim):
+    head = EXAMPLE.partition("question =")[0] + 'question = "?"\nchoices = ["a", "b"]\nanswer = 1\n'
+    fields = f"{figure=}\n{link=}\npanels=[{panel!r}]\nexplanation='.'\nclaims=[{claim!r}]"
+    (step,) = load((head + fields).encode()).steps
+    assert len(step.scene(remembering()).panels) == 1
+
+
+def test_an_option_that_spells_out_a_default_is_the_steps_own():
+    assert load(edited('"100" = ""', '"100" = "picture=simplex"')).steps[0].own == 1
+
+
 def test_other_encodings_and_costly_figures_are_refused():
     with pytest.raises(ValueError, match="UTF-8"):
         load(EXAMPLE.encode("utf-16"))

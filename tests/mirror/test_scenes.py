@@ -87,10 +87,10 @@ def test_a_game_without_three_experts_is_refused():
 
 
 def test_projection_table_sets_the_projections_beside_clipping():
-    scene = projection_scene((1.2, 0.4))
+    scene = projection_scene((1.2, 0.4), "entropy")
     assert cells(scene) == ["Quadratic", "(0.9, 0.1)", "0.09", "(0.75, 0.25)", "0.1125"]
     assert cells(scene, 1)[1] == "(0.75, 0.25)"
-    assert cells(projection_scene((-0.2, 0.0)), 1)[1::2] == ["none", "none: 0/0"]
+    assert cells(projection_scene((-0.2, 0.0), "entropy"), 1)[1::2] == ["none", "none: 0/0"]
 
 
 def test_balls_table_has_both_directions_of_kl():
@@ -108,7 +108,7 @@ def test_the_fenchel_young_gap_is_drawn_alike_in_both_panels():
 @pytest.mark.parametrize("name", [name for name, function in FUNCTIONS.items() if function.alpha])
 def test_lemma_7s_parabolas_lie_under_the_function_and_over_its_conjugate(name):
     for slope in (-2.0, 0.0, 1.3):
-        for panel, sign in zip(smoothness_scene(name, slope).panels, (1, -1), strict=True):
+        for panel, sign in zip(smoothness_scene(name, slope, 1.0).panels, (1, -1), strict=True):
             assert (sign * (panel.data[0]["y"] - panel.data[-1]["y"])).min() > -1e-6
 
 

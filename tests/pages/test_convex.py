@@ -1,10 +1,12 @@
 """The Convex page's script, without a browser."""
 
 import random
+import re
 
 import pytest
 
 from ftrl_core.convex import STREAMS
+from ftrl_core.figures.style import number
 from tests.support import run_page
 
 
@@ -25,7 +27,7 @@ def test_the_link_holds_the_whole_state_and_passes_the_experiment_along():
     app.selectbox("convex-stream").set_value("hinge").run()
     app.slider("convex-stream-hinge-flips").set_value(0.25).run()
     app.slider("view-radius").set_value(2.0).run()
-    app.number_input("convex-seed").set_value(4).run()
+    app.number_input("view-seed").set_value(4).run()
     app.select_slider[0].set_value(0.94).run()
     app.text_input("convex-u").set_value(" (−1.5; 0.5) ").run()
     state = {key: value[0] for key, value in app.session_state["link"].items()}
@@ -79,6 +81,17 @@ def test_divergence_and_an_undefined_leader_are_explained_with_a_way_out():
 )
 def test_a_bad_link_is_named(query, named):
     assert named in run(query).error[0].value.replace("\\", "")
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["stream=hinge:flips=0.2&domain=box&radius=2&eta=0.05&seed=3&u=1,-0.5", "topic=curvature&points=wind"],
+)
+def test_a_link_that_is_too_costly_shows_python_that_gives_the_pages_numbers(query, capsys):
+    script = run(f"{query}&rounds=500000").code[0].value
+    exec(script.replace("500000", "50"), {})
+    regret = float(re.search(r"-?\d+\.\d+", capsys.readouterr().out)[0])
+    assert number(regret) in words(run(f"{query}&rounds=50"))
 
 
 @pytest.mark.parametrize("seed", range(40))

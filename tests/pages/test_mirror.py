@@ -7,7 +7,7 @@ import pytest
 
 from ftrl_core import ADVERSARIES, LEARNERS, Experiment
 from ftrl_core.mirror import FUNCTIONS
-from pages._parts.mirror_topics import TOPICS
+from pages._parts.mirror.topics import TOPICS
 from tests.support import run_page
 
 

@@ -1,1 +1,4 @@
-"""The Mirror page's scenes, a module each. Those of a game take a trace with three experts."""
+"""The Mirror page's scenes, a module each.
+
+Those of a game take a trace with three experts. The others take what their module's `from_query` reads.
+"""

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...arrays import Floats
+from ...catalogue import Number, quoted
+from ...domains import Simplex
+from ...links import Query, only_value, read_number, read_several
 from ...mirror import bregman_ball, norm_ball
 from ...mirror.balls import polygon
 from ..scene import Parts, Scene, dot, key_entry
@@ -13,14 +17,37 @@ from .named import REGULARIZERS, named_regularizer
 from .parts import FIRST, SECOND, plain_triangle, plane_line, rounded, vector
 
 OPENING_REGULARIZERS = ("quadratic", "entropy", "log-barrier")
+WEIGHT = Number("point", "Weight", 0.5, 0.01, 0.98)
+SIZE = Number("size", "Size of the balls", 0.45, 0.05, 0.9)
+_OPENING_POINT = "0.58,0.32,0.1"
 _RIM = polygon(np.eye(3), 200)
 
 
-def balls_scene(
-    point: tuple[float, ...] = (0.58, 0.32, 0.1),
-    names: Sequence[str] = OPENING_REGULARIZERS,
-    size: float = 0.45,
-) -> Scene:
+def from_query(query: Query) -> tuple[tuple[float, ...], tuple[str, ...], float]:
+    given = (only_value(query, WEIGHT.name) if WEIGHT.name in query else "") or _OPENING_POINT
+    try:
+        weights = [WEIGHT.read(part) for part in given.split(",")]
+    except ValueError:
+        weights = []
+    # Thirds, as people write them, sum to 0.99.
+    if len(weights) != 3 or abs(sum(weights) - 1) > 0.011:
+        raise ValueError(
+            f"point must be three weights of at least {WEIGHT.low} that sum to 1, "
+            f"such as {_OPENING_POINT}, not {quoted(given)}."
+        )
+    names = read_several(query, "regularizers", REGULARIZERS, OPENING_REGULARIZERS) or tuple(REGULARIZERS)
+    return in_hundredths(np.array(weights)), names, read_number(query, SIZE)
+
+
+def in_hundredths(weights: Floats) -> tuple[float, ...]:
+    """The nearest point that a link can hold, which keeps a hundredth off the triangle's edges."""
+    spare = 100 - 3
+    hundredths = np.rint(spare * Simplex(3).project((100 * weights - 1) / spare))
+    hundredths[hundredths.argmax()] += spare - hundredths.sum()
+    return tuple(float(each + 1) / 100 for each in hundredths)
+
+
+def balls_scene(point: tuple[float, ...], names: Sequence[str], size: float = float(SIZE.default)) -> Scene:
     """Each radius is that of a ball round the centre that reaches `size` of the way to a corner."""
     v, centre = np.array(point), np.full(3, 1 / 3)
     if v.shape != (3,) or not (v > 0).all() or abs(v.sum() - 1) > 1e-9:

@@ -3,12 +3,28 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...catalogue import Number
+from ...links import Query, read_choice, read_number
 from ...mirror import FUNCTIONS, Function
 from ..scene import Panel, Scene, dot, key_entry, line, segment, text
 from ..style import formula
 from .parts import FIRST, SECOND, THIRD, axes, padded, rounded
 
 _POINTS = 241
+
+
+def point_on(function: Function) -> Number:
+    low, high = function.window
+    return Number("w", "Point w", low + (high - low) / 4, low, high)
+
+
+def slope_of(function: Function) -> Number:
+    return Number("slope", "Slope θ", round(function.steepest / 4, 1), -function.steepest, function.steepest)
+
+
+def from_query(query: Query) -> tuple[str, float, float]:
+    name = read_choice(query, "function", FUNCTIONS)
+    return name, read_number(query, point_on(FUNCTIONS[name])), read_number(query, slope_of(FUNCTIONS[name]))
 
 
 def dual_pair(
@@ -41,7 +57,7 @@ def dual_pair(
     return (primal, w, values), (dual, theta, conjugates)
 
 
-def conjugate_scene(name: str = "entropy", point: float = 0.25, slope: float = 1.0) -> Scene:
+def conjugate_scene(name: str, point: float, slope: float) -> Scene:
     function = FUNCTIONS[name]
     if not function.window[0] <= point <= function.window[1]:
         raise ValueError(f"point must lie in {list(function.window)}, not at {point:g}.")

@@ -2,16 +2,24 @@
 
 import numpy as np
 
+from ...catalogue import Number
+from ...links import Query, read_number
 from ...mirror import jensen_sides
 from ..scene import Panel, Parts, Scene, dot, key_entry, line, segment, text
 from ..style import formula
 from .parts import FIRST, SECOND, THIRD, axes, padded, rounded
 
 WINDOW = (0.1, 4.0)
+A, B = Number("a", "One value a", 0.5, *WINDOW), Number("b", "The other value b", 3.5, *WINDOW)
+CHANCE = Number("chance", "Chance that X = b", 0.4, 0.0, 1.0)
 _SHAPES = (("Convex", "x²", np.square, "≤"), ("Concave", "ln x", np.log, "≥"))
 
 
-def jensen_scene(a: float = 0.5, b: float = 3.5, chance: float = 0.4) -> Scene:
+def from_query(query: Query) -> tuple[float, ...]:
+    return tuple(read_number(query, each) for each in (A, B, CHANCE))
+
+
+def jensen_scene(a: float, b: float, chance: float) -> Scene:
     """X is b with this chance, and otherwise a."""
     if not (min(a, b) > 0 and 0 <= chance <= 1):
         raise ValueError(f"a and b must be positive and chance in [0, 1], not {a:g}, {b:g} and {chance:g}.")

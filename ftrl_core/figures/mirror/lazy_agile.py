@@ -7,11 +7,11 @@ from ...mirror import twin, unprojected_points
 from ...mirror.runs import as_regularized
 from ...trace import Trace
 from ..sampling import frames_for, sampling_note
-from ..scene import Panel, Parts, Scene, dot, key_entry, segment
+from ..scene import Panel, Parts, Scene, dot, key_entry, moving_vector, segment
 from ..simplex import CORNERS, to_plane
 from ..style import Look, formula, looks
 from ..timeplot import Curve, time_panel
-from .parts import moving_vector, padded, plain_triangle, plane_line, subject, vector
+from .parts import padded, plain_triangle, plane_line, subject, vector
 
 _RULES = {"Lazy": "∇R(w̃_{t+1}) = ∇R(w̃_t) − ηℓ_t", "Agile": "∇R(w̃_{t+1}) = ∇R(p_t) − ηℓ_t"}
 _ANYTIME_RULE = "∇R(w̃_t) = ∇R(p_1) − η_tL_{t−1}"

@@ -5,11 +5,11 @@ import numpy as np
 from ...mirror import lazy_mirror_descent, twin, unconstrained
 from ...mirror.runs import as_regularized
 from ...trace import Trace
-from ..sampling import frames_for
-from ..scene import Panel, Parts, Scene, cursor, dot, key_entry, line
+from ..sampling import frames_for, sampling_note
+from ..scene import Panel, Parts, Scene, cursor, dot, key_entry, line, moving_vector
 from ..simplex import to_plane
 from ..style import Look, formula, markup
-from .parts import axes, frames_note, moving_vector, plain_triangle, plane_line, subject, tiny, vector
+from .parts import axes, plain_triangle, plane_line, subject, tiny, vector
 
 _SMALLEST_SHOWN = 1e-17
 
@@ -58,7 +58,7 @@ def lemma_4_scene(trace: Trace, look: Look | None = None, near: int | None = Non
         moving_vector(second),
         [tiny(gaps)],
     ]
-    note = frames_note(frames)
+    note = sampling_note(frames, outlined=False)
     if len(walked) < trace.rounds:
         note += (
             f" The picture stops at round {len(walked):,}: after it a coordinate of the unprojected point is "

@@ -10,11 +10,11 @@ from ...mirror.balls import polygon
 from ...mirror.runs import as_regularized
 from ...regularizers import Regularizer
 from ...trace import Trace
-from ..sampling import frames_for
-from ..scene import Panel, Scene, bare_axes, dot, key_entry, text
+from ..sampling import frames_for, sampling_note
+from ..scene import Panel, Scene, bare_axes, dot, key_entry, moving_vector, text
 from ..simplex import expert_name, to_plane
 from ..style import Look, formula, number
-from .parts import frames_note, moving_vector, plain_triangle, plane_line, subject
+from .parts import plain_triangle, plane_line, subject
 
 _FEWEST_LINES, _MANY_LINES = 6, 11
 _POINTS_A_LINE = 200
@@ -48,7 +48,7 @@ def mirror_map_scene(trace: Trace, look: Look | None = None, near: int | None = 
     _frame_dual(dual, trace, regularizer, spacing * lines)
     note = (
         f"Along a grid line one difference θᵢ − θⱼ is constant, and lines are {number(spacing)} apart. "
-        f"Adding a constant to all of θ moves neither point. {frames_note(frames)}"
+        f"Adding a constant to all of θ moves neither point. {sampling_note(frames, outlined=False)}"
     )
     cells = [[f"{look.glyph} {trace.label}"], *map(moving_vector, (theta, weights, trace.losses[frames - 1]))]
     header = ["Learner", *map(formula, ("θ_t", "p_t", "ℓ_t"))]

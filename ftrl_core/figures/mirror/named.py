@@ -7,22 +7,16 @@ from ...domains import Simplex
 from ...regularizers import Entropy, LogBarrier, PNorm, Quadratic, Regularizer, Tsallis
 
 _KINDS: dict[str, Callable[[Simplex], Regularizer]] = {
-    "quadratic": Quadratic,
-    "entropy": Entropy,
-    "tsallis": Tsallis,
-    "log-barrier": LogBarrier,
+    "Quadratic": Quadratic,
+    "Entropy": Entropy,
+    "Tsallis": Tsallis,
+    "Log-barrier": LogBarrier,
     "p-norm": PNorm,
 }
-REGULARIZERS = {
-    "quadratic": "Quadratic",
-    "entropy": "Entropy",
-    "tsallis": "Tsallis",
-    "log-barrier": "Log-barrier",
-    "p-norm": "p-norm",
-}
+REGULARIZERS = {title.lower(): title for title in _KINDS}
 
 
 def named_regularizer(name: str, experts: int) -> Regularizer:
-    if name not in _KINDS:
-        raise unknown("regularizer", name, _KINDS)
-    return _KINDS[name](Simplex(experts))
+    if name not in REGULARIZERS:
+        raise unknown("regularizer", name, REGULARIZERS)
+    return _KINDS[REGULARIZERS[name]](Simplex(experts))

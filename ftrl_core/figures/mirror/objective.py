@@ -8,11 +8,11 @@ from ...mirror.balls import polygon
 from ...mirror.runs import as_regularized
 from ...regularizers import Entropy, Regularizer
 from ...trace import Trace
-from ..sampling import frames_for
-from ..scene import Panel, Parts, Scene, dot, key_entry, path, segment
+from ..sampling import frames_for, sampling_note
+from ..scene import Panel, Parts, Scene, dot, key_entry, moving_vector, path, segment
 from ..simplex import CORNERS, expert_name, to_plane
 from ..style import Look, formula, markup, number
-from .parts import axes, frames_note, moving_vector, plain_triangle, subject, tiny
+from .parts import axes, plain_triangle, subject, tiny
 
 # A frame of contours takes as many bytes as this many learners' markers.
 _WEIGHT = 25
@@ -54,7 +54,8 @@ def objective_scene(trace: Trace, look: Look | None = None, near: int | None = N
     ]
     if isinstance(regularizer, Entropy):
         readout.append(("muted", [["Jensen's floor, −ln Σ exp(−ηL)"], [""], [jensen_floor(theta)], [""]]))
-    note = f"Contours lie {', '.join(map(number, levels))} above the least value. {frames_note(frames)}"
+    note = f"Contours lie {', '.join(map(number, levels))} above the least value. "
+    note += sampling_note(frames, outlined=False)
     header = [markup(trace.label), formula("p"), "Objective", "Largest gap in a weight"]
     return Scene([contours, cut], frames, None, header, readout, note.strip())
 

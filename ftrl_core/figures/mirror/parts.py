@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...mirror import regularizer_of
 from ...regularizers import Regularizer
 from ...trace import Trace
-from ..scene import Panel, Parts, Spec, line
+from ..scene import Panel, Spec, line
 from ..simplex import to_plane, triangle
 from ..style import Look, looks, number
 
@@ -53,12 +53,6 @@ def padded(*values: Floats | float, share: float = 0.08) -> tuple[float, float]:
     return float(together.min()) - margin, float(together.max()) + margin
 
 
-def moving_vector(rows: Floats) -> Parts:
-    """A vector for each frame, as the player writes numbers."""
-    parts: list[str | Floats] = [part for column in rows.T for part in (", ", column)]
-    return ["(", *parts[1:], ")"]
-
-
 def vector(values: Floats) -> str:
     """One vector, to about four digits however small its entries."""
     return f"({', '.join(map(number, values))})"
@@ -72,9 +66,3 @@ def rounded(value: Floats | float) -> str:
 def tiny(values: Floats) -> list[str]:
     """Gaps near rounding error, which the player would write as 0.000."""
     return [f"{value:.1e}".replace("-", "−") if value else "0" for value in values]
-
-
-def frames_note(frames: Ints) -> str:
-    return (
-        "" if len(frames) == frames[-1] else f"Playback uses {len(frames):,} exact rounds of {frames[-1]:,}."
-    )

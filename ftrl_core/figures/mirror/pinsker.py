@@ -2,16 +2,23 @@
 
 import numpy as np
 
+from ...catalogue import Number
+from ...links import Query, read_number
 from ...mirror import pinsker_sides
 from ..scene import Panel, Scene, dot, key_entry, line, segment, text
 from ..style import formula
 from .parts import FIRST, SECOND, THIRD, axes, rounded
 
+P, Q = Number("p", "p", 0.2, 0.0, 1.0), Number("q", "q", 0.9, 0.01, 0.99)
 _TOP = 2.5
 _PAIRS = 400
 
 
-def pinsker_scene(p: float = 0.2, q: float = 0.9) -> Scene:
+def from_query(query: Query) -> tuple[float, float]:
+    return read_number(query, P), read_number(query, Q)
+
+
+def pinsker_scene(p: float, q: float) -> Scene:
     """For the distributions (p, 1 − p) and (q, 1 − q)."""
     if not (0 <= p <= 1 and 0 < q < 1):
         raise ValueError(f"p must lie in [0, 1] and q in (0, 1), not at {p:g} and {q:g}.")

@@ -3,6 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...catalogue import Number
+from ...links import Query, read_choice, read_number
 from ...mirror import bregman_ball, clip_and_renormalise, unconstrained
 from ...mirror.balls import polygon
 from ..scene import Panel, Parts, Scene, dot, key_entry, line, segment, text
@@ -11,12 +13,18 @@ from .named import REGULARIZERS, named_regularizer
 from .parts import FIRST, SECOND, axes, rounded, vector
 
 WINDOW = (-0.3, 1.7)
+W1, W2 = Number("w1", "Weight on Expert 1", 1.2, *WINDOW), Number("w2", "Weight on Expert 2", 0.4, *WINDOW)
+BESIDE = {name: title for name, title in REGULARIZERS.items() if name != "quadratic"}
 _SQUARE = polygon(np.array([[0.0, 1, 1, 0], [0, 0, 1, 1]]), 300)
 # Well outside the window, so that a ball is cut off only where its regularizer ends.
 _BEYOND = (-2.0, 3.0)
 
 
-def projection_scene(point: tuple[float, float] = (1.2, 0.4), regularizer: str = "entropy") -> Scene:
+def from_query(query: Query) -> tuple[tuple[float, float], str]:
+    return (read_number(query, W1), read_number(query, W2)), read_choice(query, "beside", BESIDE)
+
+
+def projection_scene(point: tuple[float, float], regularizer: str) -> Scene:
     """The Euclidean projection of `point` beside that of another regularizer."""
     start = np.array(point)
     drawn = [_projection(name, start, color) for name, color in (("quadratic", SECOND), (regularizer, FIRST))]

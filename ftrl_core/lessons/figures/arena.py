@@ -30,6 +30,7 @@ class Arena(Figure):
     page = "Arena"
     keys = ("picture", "show", "plots")
     panels = (*_PANELS, NUMBERS)
+    view: ArenaView
 
     def __init__(self, query: Query) -> None:
         super().__init__(query)

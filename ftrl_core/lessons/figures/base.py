@@ -1,16 +1,15 @@
 """What a lesson needs of a page: its link, its cost, its numbers and its panels, all by name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from ...catalogue import Number, unknown, written
+from ...catalogue import unknown
 from ...cost import Cost
 from ...experiment import LINK_KEYS, Experiment
 from ...figures.scene import Panel, Scene
-from ...links import Query, only_value, read_round, write_query
+from ...links import Query, read_round
 
 COST_OF_VALUES = Cost(seconds=0.003, bytes=10e3)
 NUMBERS = "numbers"
@@ -29,6 +28,7 @@ class Figure(ABC):
     page: ClassVar[str]  # its title in the dashboard
     keys: ClassVar[tuple[str, ...]]  # its link keys beside the experiment's
     panels: tuple[str, ...]
+    view: Hashable  # all that those keys say
     cost: Cost
 
     def __init__(self, query: Query) -> None:
@@ -53,15 +53,6 @@ class Figure(ABC):
     def sizes(self) -> dict[str, float]:
         return {"rounds": self.rounds, "experts": self.experiment.experts}
 
-    def number(self, parameter: Number) -> Any:
-        """The link's value or the default, which is then spelled out so that the page agrees."""
-        self.query.setdefault(parameter.name, [written(parameter.default)])
-        return parameter.read(only_value(self.query, parameter.name))
-
-    def place(self, key: str) -> int:
-        """The learner that the link's `key` picks, counted from 0."""
-        return self.number(Number(key, "Learner", 1, 1, len(self.experiment.learners))) - 1
-
     def picked(self, scene: Scene, names: Sequence[str]) -> Scene:
         """Some of a scene whose panels are `self.panels`, in order. All of them keep the page's layout."""
         named = dict(zip(self.panels, scene.panels, strict=False))
@@ -78,9 +69,9 @@ class Figure(ABC):
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    @cached_property
-    def _identity(self) -> str:
-        return f"{self.page}?{write_query(dict(sorted(self.query.items())))}"
+    @property
+    def _identity(self) -> Hashable:
+        return self.page, self.experiment, self.round, self.view
 
 
 def by_learner(each: Sequence[Mapping[str, float | None]]) -> dict[str, float]:

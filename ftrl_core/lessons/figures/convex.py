@@ -1,50 +1,39 @@
 """The Convex page's figures in a lesson."""
 
-from ...catalogue import Number
-from ...convex import STREAMS, ConvexExperiment
-from ...convex.game import CONVEX_ETA
 from ...experiment import LINK_KEYS
-from ...figures.convex import ConvexView, convex_scene, curvature_scene
-from ...links import Query, only_value, read_choice, read_several
+from ...figures.convex.scenes import convex_scene, curvature_scene
+from ...figures.convex.view import TOPICS, ConvexView, read_games
+from ...links import Query, read_choice
 from .base import COST_OF_VALUES, NUMBERS, Figure, Run, by_learner
 
 _PANELS = {
     "descent": ("plane", "regret", "tangent"),
     "curvature": ("flat", "flat-regret", "curved", "curved-regret"),
 }
-_RADIUS = Number("radius", "Radius", ConvexExperiment.radius, 0.1, 5.0)
-_TWINS = ("lazy", "agile")
 
 
 class Convex(Figure):
     page = "Convex"
-    keys = ("topic", "stream", "points", "domain", "radius", "eta", "follow", "show")
+    keys = ("topic", "stream", "points", "domain", "radius", "eta", "u", "follow", "show")
 
     def __init__(self, query: Query) -> None:
         super().__init__(query)
         # The page would carry an experts game along to the others, and this is none.
         for key in {*LINK_KEYS} - {"v", "rounds", "seed"}:
             del self.query[key]
-        self.topic = read_choice(query, "topic", _PANELS)
+        self.topic = read_choice(query, "topic", TOPICS)
         self.panels = (*_PANELS[self.topic], NUMBERS)
-        if self.topic == "curvature":
-            stream = read_choice(query, "points", ("zigzag", "wind", "target"))
-            domain = read_choice(query, "domain", ("ball", "box"))
-        else:
-            stream = STREAMS.parse(only_value(query, "stream")).text if "stream" in query else "target"
-            domain = read_choice(query, "domain", ("ball", "box", "space"))
-        self.games = ConvexExperiment(
-            stream, domain, self.number(_RADIUS), self.number(CONVEX_ETA), self.rounds, self.experiment.seed
-        )
-        follow = _TWINS.index(read_choice(query, "follow", _TWINS))
-        self.view = ConvexView(follow, guarantee=bool(read_several(query, "show", ["worst-case"])))
+        self.games, self.drawn = read_games(query), ConvexView.from_query(query)
+        self.view = self.topic, self.games, self.drawn
+        if self.topic == "curvature" and self.games.domain == "space":
+            raise ValueError("topic=curvature needs domain=ball or box, where flat losses have a leader.")
         self.cost = self.games.cost + COST_OF_VALUES
 
     def run(self) -> Run:
         return self._curvature() if self.topic == "curvature" else self._descent()
 
     def _descent(self) -> Run:
-        traces = self.games.run()
+        traces = [trace.against(self.drawn.comparator) for trace in self.games.run()]
         each = [
             {
                 "eta": trace.eta,
@@ -57,7 +46,7 @@ class Convex(Figure):
         ]
         return Run(
             {"rounds": self.rounds, **by_learner(each)},
-            lambda names, near: self.picked(convex_scene(traces, self.view, near), names),
+            lambda names, near: self.picked(convex_scene(traces, self.drawn, near), names),
         )
 
     def _curvature(self) -> Run:

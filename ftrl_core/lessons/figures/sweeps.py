@@ -1,19 +1,17 @@
 """The Trade-off and Scaling pages' figures in a lesson."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...cost import DASHBOARD_BUDGET
-from ...figures.scaling import DEFAULT_OVERLAYS, OVERLAYS, scaling_scene
+from ...figures.scaling import DEFAULT_OVERLAYS, OVERLAYS, SYMBOLS, read_studies, scaling_scene
 from ...figures.scene import Scene
-from ...figures.tradeoff import tradeoff_scene
-from ...links import Query, read_choice, read_several
+from ...figures.subject import read_place
+from ...figures.tradeoff import SCALES, tradeoff_scene
+from ...links import Query, read_choice, read_number, read_several
 from ...sweeps import studies
-from ...sweeps.plan import RATE, SEEDS
+from ...sweeps.plan import RATE
 from ...sweeps.table import Table
 from .base import COST_OF_VALUES, Figure, Run, by_learner
-
-_SEEDS = replace(SEEDS, high=1000)
 
 
 class Tradeoff(Figure):
@@ -23,9 +21,10 @@ class Tradeoff(Figure):
 
     def __init__(self, query: Query) -> None:
         super().__init__(query)
-        self.study = studies.Tradeoff(self.experiment, self.place("swept"))
-        self.log = read_choice(query, "scale", ("log", "linear")) == "log" if "scale" in query else None
-        self.chosen = self.number(RATE) if "eta" in query else None
+        self.study = studies.Tradeoff(self.experiment, read_place(query, self.experiment, "swept"))
+        self.log = read_choice(query, "scale", SCALES) == "log" if "scale" in query else None
+        self.chosen = read_number(query, RATE) if "eta" in query else None
+        self.view = self.study, self.log, self.chosen
         self.plan = self.study.plan(DASHBOARD_BUDGET)
         self.cost = self.plan.cost + COST_OF_VALUES
 
@@ -49,13 +48,13 @@ class Tradeoff(Figure):
 class Scaling(Figure):
     page = "Scaling"
     keys = ("seeds", "show")
-    panels = ("rounds", "experts")
+    panels = tuple(SYMBOLS)
 
     def __init__(self, query: Query) -> None:
         super().__init__(query)
-        seeds = self.number(_SEEDS) if self.experiment.rival.random else 1
         self.overlays = read_several(query, "show", OVERLAYS, DEFAULT_OVERLAYS)
-        self.studies = [studies.Scaling(self.experiment, over, seeds) for over in self.panels]
+        self.studies = read_studies(query, self.experiment)
+        self.view = self.studies, self.overlays
         self.plans = []
         for study in self.studies:
             plan, left_out = study.plan()

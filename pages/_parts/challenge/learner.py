@@ -10,10 +10,9 @@ from ftrl_core.figures.challenge import learner_scene
 from ftrl_core.figures.simplex import from_plane
 from ftrl_core.figures.terms import with_looks
 
-from .._ui import compute, player, widgets
-from .._ui.text import glyph, plain
-from . import challenge
-from . import challenge_pad as pad
+from ..._ui import compute, player, widgets
+from ..._ui.text import glyph, plain
+from . import pad, shared
 
 _CORNERS = {"Expert 1": (1, 0, 0), "Expert 2": (0, 1, 0), "Expert 3": (0, 0, 1)}
 
@@ -24,7 +23,7 @@ def show(game: LearnerGame) -> str:
         rounds = widgets.bound("challenge-turns", game.rounds, partial(_new_game, game))
         widgets.number_widget(ROUNDS, rounds, disabled=0 < game.played < game.rounds)
     st.markdown("Click the triangle, and keep **your regret** low.")
-    challenge.scores([
+    shared.scores([
         (f"{glyph(look)} {trace.label}", game.regrets[trace.label])
         for trace, look in with_looks(game.traces)
     ])  # fmt: skip
@@ -86,18 +85,18 @@ def _pad(game: LearnerGame) -> None:
 
 
 def _apply(shown: LearnerGame, tap: pad.Tap) -> None:
-    game = challenge.latest(shown)
+    game = shared.latest(shown)
     match tap["do"]:
         case "play":
-            challenge.store(game.play(tap["values"]))
+            shared.store(game.play(tap["values"]))
         case "click":
-            challenge.store(game.play_nearest(from_plane(*tap["values"])))
+            shared.store(game.play_nearest(from_plane(*tap["values"])))
         case "again":
-            challenge.store(game.again())
+            shared.store(game.again())
         case "new":
             _new_game(game, game.rounds)
 
 
 def _new_game(game: LearnerGame, rounds: int) -> None:
-    deal = challenge.new_deal() if game.played else game.deal
-    challenge.store(LearnerGame(deal, rounds))
+    deal = shared.new_deal() if game.played else game.deal
+    shared.store(LearnerGame(deal, rounds))

@@ -7,8 +7,8 @@ from ftrl_core.cost import Cost
 from ftrl_core.sweeps.plan import Plan
 from ftrl_core.sweeps.table import Table
 
-from .._ui import compute, downloads, takeaway
-from .._ui.text import plain
+from ..._ui import compute, downloads, takeaway
+from ..._ui.text import plain
 
 _TABLE_COST = Cost(seconds=0.02, bytes=50_000)
 

@@ -10,15 +10,13 @@ from ftrl_core.cost import DASHBOARD_BUDGET
 from ftrl_core.figures.scaling import OVERLAYS, SYMBOLS, references, slope_text
 from ftrl_core.figures.style import looks, number
 from ftrl_core.sweeps import fitted_slope
-from ftrl_core.sweeps.plan import SEEDS as ANY_SEEDS
 from ftrl_core.sweeps.plan import retuned
 from ftrl_core.sweeps.studies import Scaling
 from ftrl_core.sweeps.table import NEGLIGIBLE, Table
 
-from .._ui import refusal, text
-from . import sweeps
+from ..._ui import refusal, text
+from . import shared
 
-SEEDS = replace(ANY_SEEDS, label="Seeds to average", high=1000)
 # A panel's share.
 BUDGET = replace(DASHBOARD_BUDGET, seconds=DASHBOARD_BUDGET.seconds / 2)
 _LONG_ENOUGH = 512
@@ -49,7 +47,7 @@ def headline(experiment: Experiment, opening: Experiment) -> str:
 
 def explain_changes(studies: Sequence[Scaling], notes: Sequence[str]) -> None:
     """Say how the sweeps differ from the experiment, and what they leave out."""
-    fixed = ", ".join(map(sweeps.label, retuned(studies[0].experiment.learners)))
+    fixed = ", ".join(map(shared.label, retuned(studies[0].experiment.learners)))
     said = [f"η is **tuned afresh at every point**, so the rate that you set is not used: {fixed}."] * bool(
         fixed
     )
@@ -75,7 +73,7 @@ def slopes(learners: Sequence[str], tables: Sequence[Table]) -> None:
     tables = [table for table in tables if table.points]
     header = ["Final regret"]
     names = [
-        f"{text.glyph(look)} {sweeps.label(name)}"
+        f"{text.glyph(look)} {shared.label(name)}"
         for name, look in zip(learners, looks(learners), strict=True)
     ]
     rows = [[name] for name in (*names, *(OVERLAYS[key] for key in references(tables[0])))]
@@ -90,6 +88,6 @@ def slopes(learners: Sequence[str], tables: Sequence[Table]) -> None:
             row += [f"**{slope_text(fitted_slope(sizes, values))}**", ends]
     st.markdown(text.table(header, rows))
     st.caption(
-        f"{sweeps.verdict(tables)} A slope is fitted where the regret is positive, and describes these sizes "
+        f"{shared.verdict(tables)} A slope is fitted where the regret is positive, and describes these sizes "
         "only: a curve far below its guarantee can climb faster than √T for a while."
     )

@@ -10,15 +10,15 @@ import streamlit as st
 
 from ftrl_core.challenge import AdversaryGame, Challenge, LearnerGame, from_file, from_query, link_of, to_file
 from ftrl_core.challenge.as_learner import DEAL
-from ftrl_core.challenge.handin import LONGEST_LINK, ROLES, query_of
+from ftrl_core.challenge.handin import LONGEST_LINK, ROLES, to_query
 from ftrl_core.cost import Cost
 
-from .._ui import downloads, link, uploads, widgets
-from .._ui.text import plain
+from ..._ui import downloads, link, uploads, widgets
+from ..._ui.text import plain
 
 Kind = TypeVar("Kind", AdversaryGame, LearnerGame)
 
-_STYLE = (Path(__file__).parent / "challenge.css").read_text(encoding="utf-8")
+_STYLE = (Path(__file__).parent / "board.css").read_text(encoding="utf-8")
 _OTHER_PAGES = {"Open in the Arena": "app.py", "Open on the Proof page": "pages/proof.py"}
 _FILE_COST = Cost(seconds=0.001, bytes=1e6)
 
@@ -46,7 +46,7 @@ def latest(game: Kind) -> Kind:
 
 def store(game: Challenge) -> None:
     """Put a game in the link, from a callback."""
-    link.change({key: given or None for key, (given,) in query_of(game).items()})
+    link.change({key: given or None for key, (given,) in to_query(game).items()})
 
 
 def change(game: Kind, **fields: Any) -> None:

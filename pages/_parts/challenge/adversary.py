@@ -14,10 +14,9 @@ from ftrl_core.cost import Cost
 from ftrl_core.figures.challenge import adversary_scene
 from ftrl_core.figures.style import number
 
-from .._ui import compute, controls, link, player, widgets
-from .._ui.text import plain
-from . import challenge
-from . import challenge_pad as pad
+from ..._ui import compute, controls, link, player, widgets
+from ..._ui.text import plain
+from . import pad, shared
 
 _HINT = {"off": "Off", "on": "On"}
 _PATTERNS = {
@@ -40,7 +39,7 @@ def show(game: AdversaryGame) -> str:
     st.markdown(f"Choose losses to drive up **{plain(trace.label)}'s regret**.")
     no_value = "none" if trace.bounds["guarantee"].reason else "–"
     when = "at T" if len(guarantee) == game.rounds else "so far"
-    challenge.scores([
+    shared.scores([
         ("Final regret" if game.over else "Regret so far", game.score),
         ("Best with 0/1", "unknown" if best is None else best),
         (f"Guarantee {when}", guarantee[-1]) if len(guarantee) else ("Guarantee", no_value),
@@ -132,15 +131,15 @@ def _pad(game: AdversaryGame, status: str, hinting: bool, rest: Plan | None) -> 
 
 
 def _apply(shown: AdversaryGame, tap: pad.Tap) -> None:
-    game = challenge.latest(shown)
+    game = shared.latest(shown)
     match tap["do"]:
         case "play":
-            challenge.store(game.play(tap["values"]))
+            shared.store(game.play(tap["values"]))
         case "repeat":
             last = widgets.read_choice("pattern", _PATTERNS)
-            challenge.store(game.repeat(tap["values"][0], int(last) if last.isdigit() else None))
+            shared.store(game.repeat(tap["values"][0], int(last) if last.isdigit() else None))
         case "undo":
-            challenge.store(game.undo() if game.played else st.session_state.pop(_BEFORE_RESTART, game))
+            shared.store(game.undo() if game.played else st.session_state.pop(_BEFORE_RESTART, game))
         case "restart":
             _restart(game, game.experts)
         case "hint":
@@ -149,20 +148,18 @@ def _apply(shown: AdversaryGame, tap: pad.Tap) -> None:
 
 def _restart(shown: AdversaryGame, experts: int) -> None:
     """Start afresh. Undo then brings the old game back."""
-    if (game := challenge.latest(shown)).played:
+    if (game := shared.latest(shown)).played:
         st.session_state[_BEFORE_RESTART] = game
-    challenge.change(game, moves="", experts=experts)
+    shared.change(game, moves="", experts=experts)
 
 
 def _setup(game: AdversaryGame) -> None:
     def set_learner(text: str) -> None:
-        challenge.change(game, against=text)
+        shared.change(game, against=text)
 
     controls.learner_settings(LEARNERS.parse(game.against), game.setting, "challenge-learner", set_learner)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
-        rounds = widgets.bound(
-            "challenge-rounds", game.rounds, lambda new: challenge.change(game, rounds=new)
-        )
+        rounds = widgets.bound("challenge-rounds", game.rounds, lambda new: shared.change(game, rounds=new))
         widgets.number_widget(ROUNDS, rounds)
         experts = widgets.bound("challenge-experts", game.experts, partial(_restart, game))
         st.segmented_control(EXPERTS.label, (2, 3), required=True, **experts)

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from .._ui import link
-from . import challenge
+from ..._ui import link
+from . import shared
 
 Tap = dict[str, Any]
 
-_SCRIPT = (Path(__file__).parent / "challenge_pad.js").read_text(encoding="utf-8")
+_SCRIPT = (Path(__file__).parent / "pad.js").read_text(encoding="utf-8")
 _KEY = "challenge-pad"
 
 
@@ -44,7 +44,7 @@ def show(
                 try:
                     apply(tap)
                 except ValueError as error:
-                    challenge.refuse(error)
+                    shared.refuse(error)
 
     component = st.components.v2.component("ftrl_pad", js=_SCRIPT, isolate_styles=False)
     data = {

@@ -1,18 +1,30 @@
 """The Convex page's scenes: gradient descent with Theorem 1, and Follow the Leader with curvature."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..convex import ConvexTrace
-from ..convex.losses import inner
-from .convex_plane import add_step, half_width, look_of, plane, with_norms
-from .sampling import frames_for, sampling_note
-from .scene import Panel, Parts, Scene, bare_axes, dot, key_entry, path, segment, text
-from .style import formula
-from .timeplot import Curve, time_panel
+from ...arrays import Floats, Ints
+from ...convex import ConvexTrace
+from ...convex.losses import inner
+from ..sampling import frames_for, sampling_note
+from ..scene import (
+    Panel,
+    Parts,
+    Scene,
+    bare_axes,
+    centred,
+    dot,
+    key_entry,
+    moving_vector,
+    path,
+    segment,
+    text,
+)
+from ..style import formula
+from ..timeplot import Curve, time_panel
+from .plane import add_step, half_width, look_of, plane, with_norms
+from .view import ConvexView
 
 # A frame of these scenes weighs about as much as one of the Arena's with this many learners.
 _WEIGHT_IN_LEARNERS = 6
@@ -21,15 +33,6 @@ _SHARES = np.arange(-4, 23) / 16
 _LINEARISED = "expertline0"
 # A linear loss is its own tangent, so the true line is wide enough to show beneath the linearised one.
 _UNDERLINE_WIDTH = 4.5
-
-
-@dataclass(frozen=True)
-class ConvexView:
-    """What to draw of a run. It never changes what the learners play."""
-
-    follow: int = 0  # the trace whose step and bounds are drawn
-    comparator: tuple[float, ...] | None = None  # None is the best fixed point
-    guarantee: bool = False
 
 
 def convex_scene(
@@ -154,7 +157,7 @@ def _leader_panel(name: str, traces: Sequence[ConvexTrace], frames: Ints) -> Pan
 def _no_leader() -> Panel:
     words = "On all of R² a linear loss has no minimum,<br>so Follow the Leader is undefined."
     layout = bare_axes((0, 1), (0, 1), square=False)
-    layout["annotations"] = [{"text": words, "xref": "paper", "yref": "paper", "showarrow": False}]
+    layout["annotations"] = [centred(words)]
     return Panel(
         f"<b>Flat</b> {formula('f_t(w) = ⟨w, x_t⟩')}", words.replace("<br>", " "), [], layout, columns=12
     )
@@ -163,7 +166,5 @@ def _no_leader() -> Panel:
 def _row(trace: ConvexTrace, frames: Ints, *totals: Floats, on: str = "") -> tuple[str, list[Parts]]:
     look, rows = look_of(trace), frames - 1
     name = f"{look.glyph} {trace.label}" + (f" on {on} losses" if on else "")
-    pairs: list[Parts] = [
-        ["(", table[rows, 0], ", ", table[rows, 1], ")"] for table in (trace.weights, trace.subgradients)
-    ]
+    pairs = [moving_vector(table[rows]) for table in (trace.weights, trace.subgradients)]
     return look.color, [[name], *pairs, [trace.paid[rows]], *([total] for total in totals)]

@@ -10,8 +10,8 @@ from ftrl_core.lessons import Step, wording
 from ftrl_core.lessons.figures import Figure, Run
 from ftrl_core.lessons.lesson import NO_GUESS
 
-from .._ui import compute, frame, link, player, takeaway, turns, widgets
-from .._ui.text import plain
+from ..._ui import compute, frame, link, player, takeaway, turns, widgets
+from ..._ui.text import plain
 
 
 def read_guess(step: Step) -> int | None:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ftrl_core.convex import ConvexExperiment, ConvexTrace, DivergedError, Linear
-from ftrl_core.figures.convex_plane import look_of
+from ftrl_core.figures.convex.plane import look_of
 from ftrl_core.figures.style import number
 
-from .._ui import link
-from .._ui.text import glyph, plain, table
-from .convex import reshape
+from ..._ui import link
+from ..._ui.text import glyph, plain, table
+from .inputs import reshape
 
 _DESCENT_EXPLAINED = r"""
 - **The plane.** Contours are evenly spaced in the round's loss $f_t$, and the shade deepens downhill.

@@ -6,11 +6,12 @@ import streamlit as st
 
 from ftrl_core import cost
 from ftrl_core.catalogue import Number
-from ftrl_core.lessons import Lesson, Step, bundled, reader
+from ftrl_core.lessons import Lesson, Step, bundled, reader, wording
+from ftrl_core.lessons.lesson import stops
 from ftrl_core.lessons.markup import lesson_style
 
-from .._ui import link, turns, uploads, widgets
-from .._ui.text import plain
+from ..._ui import link, turns, uploads, widgets
+from ..._ui.text import plain
 
 UPLOAD = "upload"
 _STYLE = """
@@ -82,17 +83,17 @@ def choose() -> Place | None:
 def way_on(place: Place, ready: bool) -> None:
     """Buttons for the steps before and after, which lead from one lesson into the next."""
     course = {UPLOAD: place.lesson} if place.name == UPLOAD else bundled()
-    stops = [(name, number) for name, lesson in course.items() for number in range(1, len(lesson.steps) + 1)]
-    here = stops.index((place.name, place.number))
+    route = stops(course)
+    here = route.index((place.name, place.number))
     # The script runs whenever its text changes.
-    st.html(f"<script>/* {stops[here]} */{_BACK_TO_THE_QUESTION}</script>", unsafe_allow_javascript=True)
+    st.html(f"<script>/* {route[here]} */{_BACK_TO_THE_QUESTION}</script>", unsafe_allow_javascript=True)
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-way"):
-        before = stops[max(here - 1, 0)]
+        before = route[max(here - 1, 0)]
         st.button("Previous", key="lesson-previous", disabled=here == 0, on_click=_go, args=before)
-        if here + 1 < len(stops):
-            name, number = stops[here + 1]
+        if here + 1 < len(route):
+            name, number = route[here + 1]
             st.button(
-                "Next step" if number > 1 else f"Next lesson: {plain(course[name].title)}",
+                plain(wording.onward(course[name], number)),
                 key="lesson-next",
                 type="primary" if ready else "secondary",
                 on_click=_go,

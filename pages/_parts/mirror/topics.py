@@ -1,21 +1,11 @@
-"""The Mirror page's topics: what draws each, and what is said about it."""
+"""The Mirror page's topics: what is said about each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-
-from ftrl_core.figures.mirror.lazy_agile import lazy_agile_scene
-from ftrl_core.figures.mirror.lemma_4 import lemma_4_scene
-from ftrl_core.figures.mirror.mirror_map import mirror_map_scene
-from ftrl_core.figures.mirror.objective import objective_scene
-
-from . import mirror_stills as stills
-from .mirror_games import GamePicture
 
 
 @dataclass(frozen=True)
 class Topic:
     title: str
-    picture: GamePicture | Callable[[], str]
     look_at: str
     why: str
     slip: str = ""  # where Lecture 16's text would mislead
@@ -24,7 +14,6 @@ class Topic:
 TOPICS = {
     "map": Topic(
         "Mirror map",
-        GamePicture(mirror_map_scene, "hedge", walks=lambda learner: learner.agile),
         "The losses push **θ** across a flat grid, and the **mirror map** bends that grid into the triangle. "
         "Press **Play**.",
         r"""
@@ -43,7 +32,6 @@ colour are those along which only that expert's $\theta$ changes.
     ),
     "objective": Topic(
         "Objective",
-        GamePicture(objective_scene, "hedge", walks=lambda _: False),
         "The losses tilt the regularizer's bowl. The **closed form** lands on the lowest point that a "
         "**numerical search** finds.",
         r"""
@@ -58,7 +46,6 @@ plays.
     ),
     "lazy": Topic(
         "Lazy or agile",
-        GamePicture(lazy_agile_scene, "ogd", walks=lambda _: True, twins=("lazy", "agile")),
         "**Lazy** steps on from its unprojected point, and **agile** from the projection. "
         "Watch whether they part at an edge.",
         r"""
@@ -77,7 +64,6 @@ learner here starts from $\tilde w_1 = p_1$.
     ),
     "projection": Topic(
         "Projection",
-        stills.show_projection,
         "A projection grows a ball until it touches the simplex. The Euclidean one is **not** clipping and "
         "renormalising. **Click** to move the point.",
         r"""
@@ -94,7 +80,6 @@ drawn here is found by minimising $D_R(p \,\|\, \tilde w)$ numerically.
     ),
     "lemma-4": Topic(
         "Lemma 4",
-        GamePicture(lemma_4_scene, "hedge", walks=lambda _: True, twins=("lazy",), constant_rate=True),
         "**FTRL** and **lazy mirror descent** are computed apart, yet the ring never leaves the marker: "
         "the gap is rounding error.",
         r"""
@@ -115,7 +100,6 @@ that height.
     ),
     "balls": Topic(
         "Bregman balls",
-        stills.show_balls,
         "Near an edge most balls shrink, and the **two directions** of the divergence part. "
         "**Click** a triangle to move the point.",
         r"""
@@ -130,7 +114,6 @@ norm: a circle for $\ell_2$, a hexagon for $\ell_1$. All are cut off at the tria
     ),
     "conjugate": Topic(
         "Conjugate",
-        stills.show_conjugate,
         "Raise a line of slope θ until it touches ψ: it meets the vertical axis at **−ψ\\*(θ)**. "
         "**Click** either plot to close the gap.",
         r"""
@@ -147,7 +130,6 @@ is convex even if $\psi$ is not. Pale walls mark where $\psi$ becomes $+\infty$.
     ),
     "lemma-7": Topic(
         "Lemma 7",
-        stills.show_smoothness,
         "If ψ stays **above** a parabola of curvature α, then ψ\\* stays **below** one of curvature 1/α. "
         "**Click** to move them.",
         r"""
@@ -166,7 +148,6 @@ $\psi^*$.
     ),
     "pinsker": Topic(
         "Pinsker",
-        stills.show_pinsker,
         "KL never dips below **half the squared ℓ₁ distance**, so entropy is 1-strongly convex. "
         "**Click** the first plot to move q.",
         r"""
@@ -181,7 +162,6 @@ the same, and KL can only fall.
     ),
     "jensen": Topic(
         "Jensen",
-        stills.show_jensen,
         "The **chord** holds E[f(X)] and the **curve** holds f(E[X]), so the bend decides which is larger. "
         "**Click** to move a or b.",
         r"""

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..convex import ConvexTrace, Losses, SquaredDistance
-from ..convex.losses import Supervised
-from ..convex.problem import Problem
-from .scene import Panel, Spec, disc, dot, key_entry, line, path, segment
-from .style import Look, formula, looks, number
+from ...arrays import Floats, Ints
+from ...convex import ConvexTrace, Losses, SquaredDistance
+from ...convex.losses import Supervised
+from ...convex.problem import Problem
+from ..scene import Panel, Spec, disc, dot, key_entry, line, path, segment
+from ..style import Look, formula, looks, number
 
 _CONTOURS = 6
 # The shade is faint because the loss can reverse in every frame, and must not flash.

@@ -8,18 +8,17 @@ from ftrl_core import LEARNERS, Experiment
 from ftrl_core.cost import DASHBOARD_BUDGET
 from ftrl_core.experiment import MOST_LEARNERS
 from ftrl_core.figures.style import number
-from ftrl_core.figures.tradeoff import MARK_NAMES, suits_log_scale
+from ftrl_core.figures.tradeoff import MARK_NAMES, SCALES, suits_log_scale
 from ftrl_core.game import as_learner
 from ftrl_core.sweeps.job import has_rate
 from ftrl_core.sweeps.plan import RATE, Plan, at_rate
 from ftrl_core.sweeps.studies import LEADER, Tradeoff
 from ftrl_core.sweeps.table import Table
 
-from .._ui import frame, link, refusal, text, widgets
-from . import sweeps
+from ..._ui import frame, link, refusal, text, widgets
+from . import shared
 
 _CLICKED = "tradeoff-clicked"
-_SCALES = {"log": "Log scale", "linear": "Linear"}
 
 EXPLAINED = r"""
 Each point is a whole game at one constant $\eta$, read after its last round $T$.
@@ -65,7 +64,7 @@ def choose_learner(experiment: Experiment) -> Tradeoff | None:
 def offer_a_learner(experiment: Experiment, opening: Experiment) -> None:
     learners = (*experiment.learners[: MOST_LEARNERS - 1], opening.learners[0])
     why = "None of these learners takes an η, so there is nothing to sweep."
-    action = f"Add {sweeps.label(opening.learners[0])}"
+    action = f"Add {shared.label(opening.learners[0])}"
     widgets.offer(why, action, lambda: link.change({"learner": learners}), type="primary")
 
 
@@ -87,7 +86,7 @@ def plan_or_explain(study: Tradeoff, opening: Experiment) -> Plan | None:
 
 def choose_scale(table: Table) -> bool:
     default = "log" if suits_log_scale(table) else "linear"
-    return widgets.choice("scale", "Scale", _SCALES, default, compact=True) == "log"
+    return widgets.choice("scale", "Scale", SCALES, default, compact=True) == "log"
 
 
 def choose_rate(study: Tradeoff, table: Table) -> float:
@@ -131,11 +130,11 @@ def marked_values(study: Tradeoff, table: Table, chosen: float) -> None:
         rows.append([name, eta, f"**{number(point.regret)}**", *cells, number(point.guarantee)])
     header = ["After the last round", "η", "Regret", "Stability term", "Range term", "Sum", "Guarantee"]
     st.markdown(text.table(header, rows))
-    st.caption(" ".join([sweeps.verdict([table]), *_remarks(study, table)]))
+    st.caption(" ".join([shared.verdict([table]), *_remarks(study, table)]))
 
 
 def _remarks(study: Tradeoff, table: Table) -> list[str]:
-    name, marks, own = sweeps.label(study.name), study.marks(table), table.of(study.name)
+    name, marks, own = shared.label(study.name), study.marks(table), table.of(study.name)
     remarks = {
         f"As η grows, {name} becomes Follow the Leader (FTL).": study.ends_as_leader,
         "Follow the Leader (FTL) is the limit of lazy FTRL, and is here only to compare with.": (

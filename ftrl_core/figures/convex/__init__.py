@@ -1,0 +1,1 @@
+"""The Convex page's figures: what a link asks for, the scenes, and the plane that they share."""

@@ -1,0 +1,55 @@
+"""What draws each `topic` of a link."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...cost import Cost
+from ...learners import Regularized
+from ...links import Query
+from ...mirror.runs import analysis_cost, as_regularized
+from ...trace import Trace
+from ..scene import Scene
+from ..style import Look
+from ..subject import Subject
+from . import balls, conjugate, jensen, pinsker, projection, smoothness
+from .lazy_agile import lazy_agile_scene
+from .lemma_4 import lemma_4_scene
+from .mirror_map import mirror_map_scene
+from .objective import objective_scene
+
+
+@dataclass(frozen=True)
+class GamePicture:
+    """A scene of one learner's game."""
+
+    scene: Callable[[Trace, Look, int | None], Scene]
+    best_with: str  # the learner whose regularizer makes the point best
+    walks: Callable[[Regularized], bool]  # whether it goes through the game round by round
+    twins: tuple[str, ...] = ()  # which of the lazy and the agile learner it needs
+    constant_rate: bool = False
+
+    def needs_twin(self, learner: Regularized) -> bool:
+        return ("lazy" if learner.agile else "agile") in self.twins
+
+    def cost(self, subject: Subject) -> Cost:
+        """Of the analysis, once the game is played."""
+        learner = as_regularized(subject.learner)
+        twins = (replace(learner, agile=not learner.agile),) * self.needs_twin(learner)
+        return analysis_cost(subject.alone.setting, self.walks(learner), twins)
+
+
+GAMES = {
+    "map": GamePicture(mirror_map_scene, "hedge", walks=lambda learner: learner.agile),
+    "objective": GamePicture(objective_scene, "hedge", walks=lambda _: False),
+    "lazy": GamePicture(lazy_agile_scene, "ogd", walks=lambda _: True, twins=("lazy", "agile")),
+    "lemma-4": GamePicture(lemma_4_scene, "hedge", walks=lambda _: True, twins=("lazy",), constant_rate=True),
+}
+STILLS: dict[str, tuple[Callable[[Query], tuple[Any, ...]], Callable[..., Scene]]] = {
+    "projection": (projection.from_query, projection.projection_scene),
+    "balls": (balls.from_query, balls.balls_scene),
+    "conjugate": (conjugate.from_query, conjugate.conjugate_scene),
+    "lemma-7": (smoothness.from_query, smoothness.smoothness_scene),
+    "pinsker": (pinsker.from_query, pinsker.pinsker_scene),
+    "jensen": (jensen.from_query, jensen.jensen_scene),
+}

@@ -1,0 +1,39 @@
+"""The one learner of an experiment that a figure is about."""
+
+from dataclasses import dataclass
+
+from ..catalogue import Number
+from ..experiment import MOST_LEARNERS, Experiment
+from ..game import as_learner
+from ..learners import LEARNERS
+from ..links import Query, read_number
+from ..protocol import Learner
+from .style import Look, looks
+
+OF = Number("of", "Learner", 1, 1, MOST_LEARNERS)
+
+
+def read_place(query: Query, experiment: Experiment, key: str = OF.name) -> int:
+    """The learner that the link's `key` picks, counted from 0."""
+    return read_number(query, Number(key, OF.label, 1, 1, len(experiment.learners))) - 1
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Its game without the other learners, and the look that it has among them."""
+
+    alone: Experiment
+    look: Look
+
+    @classmethod
+    def at(cls, experiment: Experiment, place: int) -> "Subject":
+        names = experiment.learners
+        return cls(experiment.changed(learners=(names[place],)), looks(names)[place])
+
+    @property
+    def learner(self) -> Learner:
+        return as_learner(self.alone.learners[0])
+
+    @property
+    def label(self) -> str:
+        return LEARNERS.parse(self.alone.learners[0]).label

@@ -1,0 +1,1 @@
+"""Parts of the Trade-off and Scaling pages."""
