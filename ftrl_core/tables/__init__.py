@@ -1,8 +1,13 @@
 """Tables as people save them, read into numbers, and written back safely."""
 
-from ftrl_core.tables.export import spreadsheet_safe, to_csv
-from ftrl_core.tables.model import Column, Limits, ReadOptions, Role, Table, TableError
-from ftrl_core.tables.read import from_frame, read_table
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .model import Column, Limits, ReadOptions, Role, Table, TableError
+
+if TYPE_CHECKING:
+    from .export import to_csv
+    from .read import from_frame, read_table
 
 __all__ = [
     "Column",
@@ -13,6 +18,14 @@ __all__ = [
     "TableError",
     "from_frame",
     "read_table",
-    "spreadsheet_safe",
     "to_csv",
 ]
+
+# Loaded on first use, as they bring in pandas and Arrow.
+_HOMES = {"from_frame": ".read", "read_table": ".read", "to_csv": ".export"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

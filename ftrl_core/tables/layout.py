@@ -5,18 +5,19 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from ftrl_core.tables.columns import names_rows
-from ftrl_core.tables.grid import HEAD, Grid
-from ftrl_core.tables.model import TableError, quote
-from ftrl_core.tables.numbers import classify
-from ftrl_core.tables.summaries import MOST_FOOTER_ROWS, is_summary
+from ..catalogue import quoted
+from .grid import HEAD, Grid
+from .model import TableError
+from .numbers import classify
+from .roles import names_rows
+from .summaries import MOST_FOOTER_ROWS, is_summary
 
 
 def locate(grid: Grid, header: bool | None) -> tuple[list[str] | None, slice, list[str]]:
     """The headings, if any, the rows that are rounds, and notes on the rows that are not."""
     if not grid.columns:
         raise TableError("The file is empty: there are no rounds.")
-    top, start = _find_start(grid, header)
+    top, start = find_start(grid, header)
     notes = []
     if top is not None and start < len(grid.lines) and re.fullmatch(r"[-–—=:]+", "".join(grid.row(start))):
         notes.append(f"Line {grid.lines[start]} is skipped: it holds only dashes.")
@@ -30,7 +31,7 @@ def locate(grid: Grid, header: bool | None) -> tuple[list[str] | None, slice, li
     ):
         for row in rows:
             text = " ".join(filter(None, grid.row(row)))
-            notes.append(f"Line {grid.lines[row]}, {side} the table, is skipped: {quote(text)}.")
+            notes.append(f"Line {grid.lines[row]}, {side} the table, is skipped: {quoted(text)}.")
     if top is None:
         notes.append("There is no header, so the columns are numbered.")
     headings = None if top is None else _headings(grid, top, start)
@@ -38,10 +39,10 @@ def locate(grid: Grid, header: bool | None) -> tuple[list[str] | None, slice, li
     return headings, slice(start, stop), notes
 
 
-def _find_start(grid: Grid, header: bool | None) -> tuple[int | None, int]:
+def find_start(grid: Grid, header: bool | None) -> tuple[int | None, int]:
     """The header's row and the first round's row."""
-    cells = pa.chunked_array([chunk for column in grid.columns for chunk in column[:HEAD].chunks])
-    number, word = (mask.reshape(len(grid.columns), -1).T for mask in classify(cells))
+    cells = pa.array([cell for row in range(len(grid.head)) for cell in grid.row(row)])
+    number, word = (mask.reshape(len(grid.head), -1) for mask in classify(cells))
     # The lower half of these rows shows what a round looks like.
     lower = slice(len(number) // 2, None)
     used = (number | word)[lower].any(axis=0)

@@ -9,7 +9,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ..arrays import Floats, Ints
+from ..catalogue import quoted
+
+Mask = NDArray[np.bool_]
 Role = Literal["numbers", "labels", "ignored"]
 
 
@@ -72,7 +75,7 @@ class Table:
     names: tuple[str, ...]
     values: Floats
     labels: tuple[str, ...] | None
-    lines: NDArray[np.int64]  # the line of the file, or row of the sheet or frame, from 1
+    lines: Ints  # the line of the file, or row of the sheet or frame, from 1
     columns: tuple[Column, ...]  # every column of the file, whatever its role
     notes: tuple[str, ...]
     sheets: tuple[str, ...] = ()
@@ -97,7 +100,7 @@ class Table:
         """Take out one column, such as the outcome: its numbers, and the table of the others."""
         taken = self.column(name)
         if taken.values is None:
-            raise TableError(f"Column {quote(taken.name)} gives no numbers: {taken.reason}.", "roles")
+            raise TableError(f"Column {quoted(taken.name)} gives no numbers: {taken.reason}.", "roles")
         others = [column for column in self.columns if column is not taken]
         names, values, others = gather(others)
         labels = None if taken.role == "labels" else self.labels
@@ -120,15 +123,15 @@ def gather(columns: Sequence[Column]) -> tuple[tuple[str, ...], Floats, list[Col
 
 def describe(column: Column) -> str:
     verb = {"numbers": "is read as numbers", "labels": "labels the rows", "ignored": "is ignored"}
-    return f"Column {quote(column.name)} {verb[column.role]}: {column.reason}."
+    return f"Column {quoted(column.name)} {verb[column.role]}: {column.reason}."
 
 
-def quote(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:59] + "…")
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
 
 
 def place(line: int, column: str) -> str:
-    return f"Line {line}, column {quote(column)}"
+    return f"Line {line}, column {quoted(column)}"
 
 
 def fold(name: str) -> str:
@@ -144,6 +147,6 @@ def find(name: str, names: Sequence[str], what: str = "column") -> int:
     if len(matches) == 1:
         return matches[0]
     choices = [names[i] for i in matches] or names
-    listed = ", ".join(map(quote, choices[:30])) + (", …" if len(choices) > 30 else "")
+    listed = ", ".join(map(quoted, choices[:30])) + (", …" if len(choices) > 30 else "")
     problem = f"More than one {what} matches" if matches else f"There is no {what}"
-    raise TableError(f"{problem} {quote(name)}. Choose from {listed}.")
+    raise TableError(f"{problem} {quoted(name)}. Choose from {listed}.")

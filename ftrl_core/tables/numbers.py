@@ -1,110 +1,137 @@
 """Numbers as people and spreadsheets write them."""
 
-import contextlib
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from ftrl_core.tables.model import Floats, TableError, place, quote
+from ..arrays import Floats, Ints
+from ..catalogue import quoted
+from .model import Mask, TableError, place
 
-Mask = NDArray[np.bool_]
-MISSING = r"(?i)^(|na|#?n/a|n\.a\.|-?nan|null|none|<na>|[-–—])$"
+_SPACE = r"[\s\p{Z}]"
+_MISSING = rf"(?i)^{_SPACE}*(|na|#?n/a|n\.a\.|-?nan|null|none|<na>|[-–—]){_SPACE}*$"
 _OFTEN_MISSING = pa.array(["NA", "N/A", "#N/A", "null", "NULL", "-"])
-_NUMBER = r"^[+-]?((\d+|[1-9]\d{{0,2}}([{0} '’]\d{{3}})+)([{1}]\d*)?|[{1}]\d+)([eE][+-]?\d+)?%?$"
-NUMBER = {".": _NUMBER.format(",", "."), ",": _NUMBER.format(".", ",")}
-_SPELLINGS = (
-    (r"[\x{a0}\x{202f}\x{2009}]", " "),
-    (r"^(-?)[$€£¥] ?| ?[$€£¥]$", r"\1"),
-    (r"^[−–](.)", r"-\1"),
-    (r"^\([$€£¥]?([\d.,' ]+)\)$|^([\d.,]+)-$", r"-\1\2"),
-    (r" %$", "%"),
-)
+_NEGATIVE = r"^\D*[-−–(]|-\D*$"
+_MARKS_SWAPPED = bytes.maketrans(b",.", b".,")
+
+
+def _spellings(mark: str, thousands: str) -> str:
+    digits = rf"((\d+|[1-9]\d{{0,2}}([{thousands}\p{{Zs}}'’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
+    before, after, sign = rf"([$€£¥]{_SPACE}*)?", rf"({_SPACE}?[$€£¥%])?", "[-+−–]?"
+    signed = rf"({sign}{before}|{before}{sign}){digits}([eE][+-]?\d+)?"
+    return rf"^{_SPACE}*({signed}|{before}(\({before}{digits}{after}\)|{digits}-)){after}{_SPACE}*$"
+
+
+_NUMBER = {".": _spellings(".", ","), ",": _spellings(",", ".")}
+# For bytes.translate: all that is no part of a bare number becomes a space.
+_BARE = {
+    mark: bytes(
+        code if chr(code) in "0123456789eE+-" else ord(". "[chr(code) != mark]) for code in range(256)
+    )
+    for mark in _NUMBER
+}
 
 
 def matches(cells: Any, pattern: str) -> Mask:
-    return np.asarray(pc.match_substring_regex(cells, pattern))
+    """False for an empty cell."""
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
 
 
-def tidy(cells: Any) -> Any:
-    """Trim cells, and respell currency and minus signs."""
-    cells = pc.utf8_trim_whitespace(cells.fill_null(""))
-    if matches(cells, r"[^\d.,eE+-]|-$").any():
-        for pattern, replacement in _SPELLINGS:
-            cells = pc.replace_substring_regex(cells, pattern, replacement)
-    return cells
+def holds(cells: pa.ChunkedArray, characters: str) -> bool:
+    """Whether any of `characters` may occur: a look at Arrow's memory, far quicker than a pattern."""
+    texts = (bytes(chunk.buffers()[2] or b"") for chunk in cells.chunks)
+    return any(character.encode() in text for text in texts for character in characters)
 
 
 def classify(cells: Any) -> tuple[Mask, Mask]:
     """Which cells are numbers, under either decimal mark, and which are words."""
-    cells = tidy(cells)
-    number = matches(cells, "|".join(NUMBER.values()))
-    return number, ~number & ~matches(cells, MISSING)
+    number = matches(cells, "|".join(_NUMBER.values()))
+    return number, _is_present(cells, ~number)
 
 
-def _cast(cells: Any) -> Floats | None:
-    with contextlib.suppress(pa.ArrowInvalid):
-        cells[:20].cast(pa.float64())  # a cast that fails is slow, so try a few cells first
-        return np.asarray(cells.cast(pa.float64()))
-    return None
+def _is_present(cells: Any, among: Mask) -> Mask:
+    present = among & np.asarray(cells.is_valid())
+    if present.any():
+        present[present] = ~matches(cells.filter(present), _MISSING)
+    return present
 
 
-def parse(cells: Any, mark: str) -> tuple[Floats, Mask]:
+def parse(cells: pa.ChunkedArray, mark: str) -> tuple[Floats, Mask]:
     """The cells' values, and which cells are neither empty nor a finite number."""
-    if cells.type != pa.string():
-        return np.asarray(cells), np.isinf(np.asarray(cells))
-    if pc.any(missing := pc.is_in(cells, _OFTEN_MISSING)).as_py():
-        cells = pc.if_else(missing, None, cells)  # spares the column the patterns below
-    plain = cells if mark == "." else pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
-    if (values := _cast(plain)) is not None or (values := _cast(pc.utf8_trim_whitespace(plain))) is not None:
+    try:
+        if cells.type == pa.string():
+            _cast(cells[:20], mark)  # a cast that fails is slow, so try a few cells first
+        values = _cast(cells, mark)
         return values, np.isinf(values)
-    cells = tidy(cells)
-    valid = matches(cells, NUMBER[mark])
-    digits = pc.replace_substring_regex(cells.filter(valid), rf"[^\deE+{mark}-]", "")
+    except pa.ArrowInvalid:
+        valid = matches(cells, _NUMBER[mark])
+    digits = pc.ascii_trim(_translated(cells.filter(valid), _BARE[mark]), " +-")
+    if holds(digits, " "):
+        digits = pc.replace_substring(digits, " ", "")
     values = np.full(len(cells), np.nan)
-    values[valid] = np.asarray(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
-    values[np.asarray(pc.ends_with(cells, "%"))] /= 100
-    return values, np.isinf(values) | ~(valid | matches(cells, MISSING))
+    values[valid] = np.asarray(digits.cast(pa.float64()))
+    if holds(cells, "-−–("):
+        values[matches(cells, _NEGATIVE)] *= -1
+    if holds(cells, "%"):
+        values[matches(cells, "%")] /= 100
+    return values, np.isinf(values) | _is_present(cells, ~valid)
 
 
-def lacks_percent_sign(cells: Any, values: Floats) -> Mask:
-    """The cells such as 44.2 in a column of 45.1% and 41%, which would be read a hundred times too large."""
-    if not matches(cells[:20].fill_null(""), "%").any():
+def _cast(cells: pa.ChunkedArray, mark: str) -> Floats:
+    if cells.type == pa.string():
+        if holds(cells, "Nn-"):
+            cells = pc.if_else(pc.is_in(cells, _OFTEN_MISSING), None, cells)
+        cells = (cells if mark == "." else _translated(cells, _MARKS_SWAPPED)).cast(pa.float64())
+    return np.asarray(cells)
+
+
+def _translated(cells: pa.ChunkedArray, table: bytes) -> pa.ChunkedArray:
+    """Replace bytes one for one, in all cells at once."""
+    joined = pa.concat_arrays([*cells.chunks, pa.array([], pa.string())])
+    *layout, text = joined.buffers()
+    buffers = [*layout, pa.py_buffer(bytes(text).translate(table))]
+    return pa.chunked_array([pa.Array.from_buffers(pa.string(), len(joined), buffers)])
+
+
+def odd_percent_signs(cells: pa.ChunkedArray, values: Floats) -> Mask:
+    """A 44.2 among 45.1% and 41%, or a 44.2% among 45.1 and 41: either would be off a hundredfold."""
+    if not holds(cells, "%"):
         return np.zeros(0, bool)
-    signed = matches(cells.fill_null(""), "%")
+    signed = matches(cells, "%")
     bare = ~signed & (np.abs(values) > 1)
-    return bare & (signed.sum() > bare.sum())
+    return (bare & (signed.sum() > bare.sum())) | (signed & (bare.sum() > signed.sum()))
 
 
-def decimal_mark(columns: Mapping[str, Any], lines: NDArray[np.int64], delimiter: str) -> tuple[str, str]:
+def doubtful_marks(delimiter: str) -> str:
+    """Only a spreadsheet set to a decimal comma writes 1.234 for thousands, and it writes these."""
+    return ".," if delimiter in (";", "\t") else ","
+
+
+def decimal_mark(columns: Mapping[str, Any], lines: Ints, delimiter: str) -> tuple[str, str]:
     """The mark that most cells speak for, and a note if it is worth one."""
-    # Only a spreadsheet set to a decimal comma writes 1.234 for thousands, and it writes these.
-    doubtful = ".," if delimiter in (";", "\t") else ","
+    doubtful = doubtful_marks(delimiter)
+    if not any(holds(cells, doubtful) for cells in columns.values()):
+        return ".", ""
+    columns = {name: cells for name, cells in columns.items() if holds(cells, ".,")}
     for stop in (200, len(lines)):
-        chunks = [chunk for cells in columns.values() for chunk in cells[:stop].chunks]
-        # Looking at Arrow's bytes spares a plain file the patterns below.
-        raw = (bytes(chunk.buffers()[2] or b"") for chunk in chunks)
-        if not any(mark in text for text in raw for mark in doubtful.encode()):
-            continue
-        cells = tidy(pa.chunked_array(chunks, pa.string()))
-        point, comma = matches(cells, NUMBER["."]), matches(cells, NUMBER[","])
-        either = np.flatnonzero(point & comma & matches(cells, f"[{doubtful}]"))
+        cells = pa.chunked_array(
+            [c for column in columns.values() for c in column[:stop].chunks], pa.string()
+        )
+        point, comma = matches(cells, _NUMBER["."]), matches(cells, _NUMBER[","])
         for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
         if for_comma > for_point:
             return ",", "Numbers have a decimal comma."
         if for_point:
-            return ".", "Numbers have a decimal point; commas mark thousands." * bool(
-                (point & matches(cells, ",")).any()
-            )
-        if len(either) and stop >= len(lines):
-            column, row = divmod(int(either[0]), len(lines))
-            text = cells[either[0]].as_py()
-            raise TableError(
-                f"{place(lines[row], list(columns)[column])}: {quote(text)} could be a decimal or "
-                "thousands, and no other cell tells. Set the decimal mark.",
-                "decimal",
-            )
+            grouped = bool((point & matches(cells, ",")).any())
+            return ".", "Numbers have a decimal point; commas mark thousands." * grouped
+    if (either := point & comma & matches(cells, f"[{doubtful}]")).any():
+        column, row = divmod(first := int(either.argmax()), len(lines))
+        raise TableError(
+            f"{place(lines[row], list(columns)[column])}: {quoted(cells[first].as_py())} could be a "
+            "decimal or thousands, and no other cell tells. Set the decimal mark.",
+            "decimal",
+        )
     return ".", ""

@@ -11,8 +11,10 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ftrl_core.tables.grid import cell_text
-from ftrl_core.tables.model import Floats, TableError, place, quote
+from ..arrays import Floats, Ints
+from ..catalogue import quoted
+from .grid import cell_text
+from .model import TableError, place
 
 _DAYS = ["%d %m", "%m %d", "%d %b", "%b %d", "%d %B", "%B %d", "%b", "%B", "%m"]
 _DATES = ["%Y %m %d", "%Y %m", *(f"{day} {year}" for day in _DAYS for year in ("%Y", "%y"))]
@@ -44,12 +46,12 @@ def date_readings(cells: Any) -> list[Floats]:
 
 
 def time_order(
-    readings: list[Floats], name: str, cells: Any, lines: NDArray[np.int64], sort: bool
+    readings: list[Floats], name: str, cells: Any, lines: Ints, sort: bool
 ) -> tuple[NDArray[np.intp] | None, str]:
     """The rows from oldest to newest (None if they are so already), and a note."""
 
     def fault(row: int, cause: str, fix: str) -> TableError:
-        text = quote(cell_text(cells[row].as_py()))
+        text = quoted(cell_text(cells[row].as_py()))
         return TableError(f"{place(lines[row], name)}: {text} {cause}. {fix}", "order")
 
     keep = "set the order to 'file' to play the rows as they stand."
@@ -61,11 +63,12 @@ def time_order(
     if unreadable.any():
         raise fault(int(unreadable.argmax()), "is not a date like the others", f"Correct it, or {keep}")
     if forward is not None:
-        return None, f"Column {quote(name)} repeats values; each row is a round." * bool((forward == 0).any())
+        return None, f"Column {quoted(name)} repeats values; each row is a round." * bool(
+            (forward == 0).any()
+        )
     if any((step < 0).all() for step in steps):
-        return np.arange(len(lines))[
-            ::-1
-        ], f"Column {quote(name)} runs newest first, so the rows are reversed."
+        note = f"Column {quoted(name)} runs newest first, so the rows are reversed."
+        return np.arange(len(lines))[::-1], note
     row = int(max((step < 0).argmax() for step in steps)) + 1
     if not sort:
         fix = f"The order of rounds matters: set the order to 'date' to sort them, or {keep}"
@@ -73,4 +76,4 @@ def time_order(
     orders = [np.argsort(times, kind="stable") for times in readings]
     if any((order != orders[0]).any() for order in orders):
         raise fault(row, "could have the day or the month first", f"Write dates as 2024-01-31, or {keep}")
-    return orders[0], f"The rows are sorted by column {quote(name)}."
+    return orders[0], f"The rows are sorted by column {quoted(name)}."

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ftrl_core.tables.model import Floats, fold
-from ftrl_core.tables.numbers import Mask, matches
+from ..arrays import Floats
+from .model import Mask, fold
+from .numbers import matches
 
 _SUM = "(grand ?|sub-? ?)?totals?|totale|sum|summe|zwischensumme|somme|suma|gesamt"
 # "Total 2024" and "Season total" too. The other words are common in longer labels.

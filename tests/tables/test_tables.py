@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from ftrl_core.tables import Limits, ReadOptions, TableError, from_frame, read_table, spreadsheet_safe, to_csv
+from ftrl_core.tables import Limits, ReadOptions, TableError, from_frame, read_table, to_csv
+from ftrl_core.tables.export import spreadsheet_safe
 
 FILES = Path(__file__).parent / "files"
 CLEAN = np.loadtxt(FILES / "clean.csv", delimiter=",", skiprows=1)
