@@ -1,27 +1,20 @@
-"""`ftrl run` on a user's own file."""
+"""The options of `ftrl run` for a user's own file."""
 
-import json
-import math
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ..data import KINDS, Analysis, analyse
+from ..data import KINDS, analyse
 from ..data.losses import FORECAST_LOSSES
 from ..data.scores import SWITCHES
-from ..report import rounds_csv, summary
+from ..tables import Limits, ReadOptions, TableError
+from .data_output import echo_analysis
 from .options import Command
-from .output import echo_table
-
-if TYPE_CHECKING:
-    from ..tables import ReadOptions
 
 _EXPERIMENT = ("adversary", "rounds", "experts", "seed", "link")
-_SEARCH_SECONDS = 0.3  # without --scores, a baseline should not outlast the run
-_ROWS_LISTED = 30
 _SETTLED_BY = {
     "roles": "--ignore, --labels or --expert COLUMN",
     "decimal": "--decimal . or --decimal ,",
@@ -81,10 +74,10 @@ def take_data_options(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def run_on_file(learners: Sequence[str], output_format: str, **given: Any) -> None:
-    from ..tables import Limits, TableError, read_table, to_csv
+    from ..tables import read_table
 
     kind = next(kind for kind in KINDS if kind in given)
-    switches, full = SWITCHES.read(given.get("switches", SWITCHES.default)), "scores" in given
+    switches = SWITCHES.read(given.get("switches", SWITCHES.default))
     options = _read_options(given)
     asked: dict[str, Any] = {name: given.get(name) for name in ("outcome", "loss", "quantile", "span")}
     try:
@@ -100,67 +93,11 @@ def run_on_file(learners: Sequence[str], output_format: str, **given: Any) -> No
     except TableError as error:
         hint = _SETTLED_BY.get(error.option or "")
         raise ValueError(f"{error} Options: {hint}" if hint else str(error)) from None
-    if output_format == "csv":
-        click.echo(to_csv(analysis.scores(switches)) if full else rounds_csv(analysis.runs), nl=False)
-    elif output_format == "json":
-        click.echo(json.dumps(_as_json(analysis, switches if full else None), allow_nan=False))
-    else:
-        _echo_tables(analysis, switches, full)
-    for note in analysis.notes:
-        click.echo(_printable(note), err=True)
+    echo_analysis(analysis, output_format, switches, "scores" in given)
 
 
-def _read_options(given: Mapping[str, Any]) -> "ReadOptions":
-    from ..tables import ReadOptions
-
+def _read_options(given: Mapping[str, Any]) -> ReadOptions:
     roles: list[Any] = [(name, "ignored") for name in given.get("ignore", ())]
     roles += [(name, "numbers") for name in given.get("expert", ())]
     roles += [(given["labels"], "labels")] if "labels" in given else []
     return ReadOptions(tuple(roles), *(given.get(name) for name in ("decimal", "header", "sheet", "order")))
-
-
-def _as_json(analysis: Analysis, switches: int | None) -> dict[str, Any]:
-    result = summary(analysis.runs)
-    if len(analysis.problem.pending):
-        for entry, run in zip(result["learners"], analysis.runs, strict=True):
-            entry["forecasts"] = run.forecasts.tolist()
-    if switches is not None:
-        result["scores"] = list(map(_tidied, analysis.score_rows(analysis.scored(switches))))
-    return result
-
-
-def _echo_tables(analysis: Analysis, switches: int, full: bool) -> None:
-    scored = analysis.scored(switches, math.inf if full else _SEARCH_SECONDS)
-    hidden = ("role", "detail", *(f"regret:{run.name}" for run in analysis.runs))
-    listed = scored if full else scored[:_ROWS_LISTED]
-    sections = [
-        [{"learner": run.name, **run.finals()} for run in analysis.runs],
-        [{k: v for k, v in row.items() if k not in hidden} for row in analysis.score_rows(listed)],
-    ]
-    if len(analysis.problem.pending):
-        sections.append([
-            {"forecast for": name, **{run.name: run.forecasts[row] for run in analysis.runs}}
-            for row, name in enumerate(analysis.problem.pending_names)
-        ])  # fmt: skip
-    for section in sections:
-        echo_table(list(map(_tidied, section)))
-        click.echo()
-    for score in scored:
-        if score.detail:
-            click.echo(_printable(f"{score.name}: {score.detail}"))
-    if len(listed) < len(scored) or any(math.isnan(score.loss) for score in scored):
-        click.echo("Add --scores for every expert and baseline.")
-
-
-def _tidied(row: Mapping[str, Any]) -> dict[str, Any]:
-    def tidy(value: Any) -> Any:
-        if isinstance(value, str):
-            return _printable(value)
-        return None if isinstance(value, float) and not math.isfinite(value) else value
-
-    return {key: tidy(value) for key, value in row.items()}
-
-
-def _printable(text: str) -> str:
-    """A user's text, without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -10,17 +10,16 @@ from ..checks.losses import SPAN, span_of
 from ..cost import DESKTOP_BUDGET, Cost, check, estimate
 from ..game import as_learner, describe, trace_of
 from ..protocol import Adversary, Learner
+from ..tables import ReadOptions, Table
 from .feedback import is_stepped, opponent
-from .guess import second_thought
 from .losses import LINEAR
-from .problem import Problem, Question, pose
+from .posing import pose
+from .problem import Problem, Question
 from .run import Run, wealth_after
 from .scores import SWITCHES, Score, scores
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from ..tables import ReadOptions, Table
 
 _SWITCHES = int(SWITCHES.default)
 # The engine's estimate for a step leaves a wide margin, which would turn away 200,000 rows of forecasts.
@@ -105,7 +104,7 @@ def analyse(
     quantile: float | None = None,
     gradient: bool = True,
     span: float | None = None,
-    options: "ReadOptions | None" = None,
+    options: ReadOptions | None = None,
     budget: Cost = DESKTOP_BUDGET,
 ) -> Analysis:
     """Run one learner or several on a DataFrame, an array, or the file at a path. NaN is an expert asleep.
@@ -126,13 +125,7 @@ def analyse(
     learners = list(chosen) if isinstance(chosen, Sequence) and not isinstance(chosen, str) else [chosen]
     for each in learners:  # a slip in a name is refused before a large file is read
         as_learner(each)
-    return play_problem(pose_with_doubts(_as_table(table, options), question), learners, span, budget)
-
-
-def pose_with_doubts(table: "Table", question: Question) -> Problem:
-    """`pose`, with a note if the table looks like another kind."""
-    problem = pose(table, question)
-    return replace(problem, notes=(*problem.notes, *second_thought(table, question)))
+    return play_problem(pose(_as_table(table, options), question), learners, span, budget)
 
 
 def play_problem(
@@ -171,10 +164,10 @@ def cost_of(problem: Problem, learners: Sequence[str | Learner]) -> Cost:
     )
 
 
-def _as_table(source: Any, options: "ReadOptions | None") -> "Table":
+def _as_table(source: Any, options: ReadOptions | None) -> Table:
     import pandas as pd
 
-    from ..tables import ReadOptions, Table, from_frame, read_table
+    from ..tables import from_frame, read_table
 
     if isinstance(source, Table):
         return source

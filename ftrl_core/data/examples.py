@@ -1,7 +1,13 @@
 """A real table of each kind, all from the weekly stock prices that ship with plotly."""
 
-from functools import cache
+import gzip
+from importlib.resources import files
 from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats
+from ..tables.model import Column, Table, describe, gather
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,37 +21,41 @@ ABOUT = {
 }
 
 
-@cache
-def _prices() -> "pd.DataFrame":
-    import plotly.data
+def example_table(kind: str) -> Table:
+    """Made without pandas, whose import would be most of the Data page's first visit."""
+    packed = files("plotly").joinpath("package_data/datasets/stocks.csv.gz").read_bytes()
+    cells = np.loadtxt(gzip.decompress(packed).decode().splitlines(), str, delimiter=",")
+    dates, prices = cells[1:, 0].tolist(), cells[1:, 1:].astype(float).T
+    relatives = prices[:, 1:] / prices[:, :-1]
+    values = {"prices": prices, "losses": 100 * (1 - relatives)}.get(kind, relatives)
+    series = dict(zip(cells[0, 1:].tolist(), values, strict=True))
+    if kind == "forecasts":
+        series = _forecasts(100 * prices[list(series).index("AAPL")])
+        dates.append(str(np.datetime64(dates[-1]) + np.timedelta64(1, "W")))
+    names, values, columns = gather([Column(name, "numbers", "", each) for name, each in series.items()])
+    dated, count = Column("date", "labels", "it holds dates"), len(values)
+    return Table(
+        names, values, tuple(dates[-count:]), np.arange(1, count + 1), (dated, *columns), (describe(dated),)
+    )
 
-    return plotly.data.stocks(indexed=True).rename_axis(columns=None)
+
+def _forecasts(price: Floats) -> dict[str, Floats]:
+    """Rules that need a longer past sleep at first, and the last row has no outcome yet."""
+    past = np.lib.stride_tricks.sliding_window_view(np.append(np.full(11, np.nan), price), 12)
+    return {
+        "outcome": np.append(price[1:], np.nan),
+        "no change": price,
+        "trend": price + (price - past[:, -3]) / 2,
+        "4-week mean": past[:, -4:].mean(axis=1),
+        "12-week mean": past.mean(axis=1),
+    }
 
 
 def example(kind: str) -> "pd.DataFrame":
-    prices = _prices()
-    if kind == "prices":
-        return prices.copy()
-    if kind == "forecasts":
-        return _forecasts(100 * prices["AAPL"])
-    relatives = (prices / prices.shift()).iloc[1:]
-    return relatives if kind == "relatives" else 100 * (1 - relatives)
-
-
-def _forecasts(price: "pd.Series") -> "pd.DataFrame":
-    """Rules that need a longer past sleep at first, and the last row has no outcome yet."""
     import pandas as pd
 
-    next_week = (pd.Timestamp(price.index[-1]) + pd.Timedelta(weeks=1)).date().isoformat()
-    price = price.reindex(pd.Index([*price.index, next_week], name="date"))
-    past = price.shift()
-    rules = {
-        "no change": past,
-        "trend": past + past.diff(2) / 2,
-        "4-week mean": past.rolling(4).mean(),
-        "12-week mean": past.rolling(12).mean(),
-    }
-    return pd.DataFrame({"outcome": price, **rules}).iloc[1:]
+    table = example_table(kind)
+    return pd.DataFrame(table.values, pd.Index(table.labels or (), name="date"), list(table.names))
 
 
 def template(kind: str) -> str:

@@ -1,19 +1,15 @@
 """What a table most likely holds. The Data page shows this guess, and lets the user change it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from ..tables.model import Table, fold
 from .problem import Question
-
-if TYPE_CHECKING:
-    from ..tables import Table
 
 _OUTCOMES = {"outcome", "actual", "actuals", "observed", "observation", "truth", "target", "ytrue", "y"}
 _FEWEST_PRICES = 10
 
 
-def second_thought(table: "Table", question: Question) -> list[str]:
+def second_thought(table: Table, question: Question) -> list[str]:
     """A note, if the table looks like a kind that would give a quite different answer."""
     if question.kind == "losses" and _outcomes(table):
         return ["A column is named like an outcome, but is taken as an expert's losses. Are these forecasts?"]
@@ -23,15 +19,13 @@ def second_thought(table: "Table", question: Question) -> list[str]:
     return []
 
 
-def _outcomes(table: "Table") -> list[str]:
-    from ..tables.model import fold
-
+def _outcomes(table: Table) -> list[str]:
     named = [column.name for column in table.columns if fold(column.name) in _OUTCOMES]
     # Beside a column x, a column y is just another name.
     return [name for name in named if fold(name) != "y" or "x" not in map(fold, table.names)]
 
 
-def guess_question(table: "Table") -> Question:
+def guess_question(table: Table) -> Question:
     if outcomes := _outcomes(table):
         return Question("forecasts", outcomes[0] if len(outcomes) == 1 else None)
     values = table.values[:1000]

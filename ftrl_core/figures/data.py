@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..data import Analysis, Problem, Run
+from ..catalogue import shortened
+from ..data import Analysis, Problem
 from ..data.losses import LINEAR
 from ..trace import Trace
 from .arena import ArenaView, arena_scene
 from .sampling import outline
 from .scene import Panel, Parts, Scene, key_entry, line
 from .simplex import named_experts, share_styles, shares
-from .style import Look, formula, looks, markup
+from .style import formula, markup
+from .terms import with_looks
 from .timeplot import Curve, time_panel
 
 PICTURES = {"result": "Result", "weights": "Weights over time", "simplex": "Terms and bounds"}
@@ -72,13 +74,9 @@ def _name_the_linear_game(scene: Scene, problem: Problem) -> None:
         )
 
 
-def _with_looks(analysis: Analysis) -> list[tuple[Run, Look]]:
-    return list(zip(analysis.runs, looks([run.name for run in analysis.runs]), strict=True))
-
-
 def _learner_curves(analysis: Analysis, series: Sequence[Floats]) -> list[Curve]:
-    pairs = zip(_with_looks(analysis), series, strict=True)
-    return [Curve(run.trace.label, values, look.color, look=look) for (run, look), values in pairs]
+    pairs = zip(with_looks([run.trace for run in analysis.runs]), series, strict=True)
+    return [Curve(trace.label, values, look.color, look=look) for (trace, look), values in pairs]
 
 
 def _read_out_results(scene: Scene, analysis: Analysis, frames: Ints) -> None:
@@ -185,9 +183,11 @@ def _add_new_rows(panel: Panel, analysis: Analysis) -> None:
         return
     x = len(problem.rounds) + np.arange(1, len(new) + 1)
     low, high = panel.layout["yaxis"]["range"]
-    for run, look in _with_looks(analysis):
+    for run, (trace, look) in zip(
+        analysis.runs, with_looks([run.trace for run in analysis.runs]), strict=True
+    ):
         y, marker = run.forecasts[new], {"symbol": f"{look.symbol}-open", "size": 9, "color": look.color}
-        name = markup(f"{run.trace.label}, no outcome yet")
+        name = markup(f"{trace.label}, no outcome yet")
         panel.data.append(
             line(x, y, look.color, name, mode="markers", marker={**marker, "line": {"width": 3}})
         )
@@ -198,12 +198,10 @@ def _add_new_rows(panel: Panel, analysis: Analysis) -> None:
     panel.layout["yaxis"]["range"] = [low, high]
 
 
-def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
-
-
 def _labels(problem: Problem, rounds: Ints) -> list[str]:
-    return [_shortened(label) for label in problem.labels(problem.rounds.places[rounds - 1]) or ()]
+    return [
+        shortened(label, _LONGEST_LABEL) for label in problem.labels(problem.rounds.places[rounds - 1]) or ()
+    ]
 
 
 def _date(panel: Panel, problem: Problem) -> None:
@@ -222,7 +220,7 @@ def _date(panel: Panel, problem: Problem) -> None:
         "tickangle": 0,
         "ticks": "outside",
         "ticklen": 3,
-        "title": {"text": "" if split else markup(_shortened(problem.label_name))},
+        "title": {"text": "" if split else markup(shortened(problem.label_name, _LONGEST_LABEL))},
     }
     panel.layout["margin"] = {"b": 42 if split else 38}
     if count <= _MOST_DATES_ON_HOVER // 4 or (count <= _MOST_DATES_ON_HOVER and len(panel.data) < 12):

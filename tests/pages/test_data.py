@@ -14,8 +14,9 @@ from cachetools import TTLCache
 from ftrl_core import LEARNERS
 from ftrl_core.data import KINDS, Question, pose
 from ftrl_core.data.analysis import cost_of
-from ftrl_core.tables import from_frame
-from pages._parts import data, data_source
+from ftrl_core.tables import from_frame, read
+from pages._parts.data import question as asking
+from pages._parts.data.source import LIMITS
 from pages._ui import uploads
 from tests.support import run_page
 
@@ -86,12 +87,12 @@ def test_an_evicted_upload_is_freed_and_asked_for_again(monkeypatch):
 
 def test_work_is_done_once_for_an_upload_and_its_options(monkeypatch):
     calls = []
-    for module, name in ((data_source, "read_table"), (data, "play_problem")):
+    for module, name in ((read, "read_table"), (asking, "play_problem")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, f=real, n=name, **k: calls.append(n) or f(*a, **k))
     app = run_page(PAGE)
     calls.clear()
-    upload(app, SECRET).run().number_input("data-switches").set_value(1).run()
+    upload(app, SECRET).run().number_input("view-switches").set_value(1).run()
     assert calls == ["read_table", "play_problem"]
     press(app, "Add a learner")
     assert calls[2:] == ["play_problem"]
@@ -140,8 +141,8 @@ def test_too_much_work_offers_its_last_rounds_and_the_command():
 def test_the_largest_tables_that_users_bring_fit_the_default_learner(shape, question):
     values = np.full(shape, 1.5)
     values[0, 0] = np.nan
-    problem = pose(from_frame(pd.DataFrame(values), limits=data_source.LIMITS), question)
-    assert cost_of(problem, [question.default_learner]).within(data.BUDGET)
+    problem = pose(from_frame(pd.DataFrame(values), limits=LIMITS), question)
+    assert cost_of(problem, [question.default_learner]).within(asking.BUDGET)
 
 
 @pytest.mark.parametrize("seed", range(16))

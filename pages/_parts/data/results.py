@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from ftrl_core import tables
+from ftrl_core.catalogue import shortened
 from ftrl_core.cost import Cost
 from ftrl_core.data import KINDS, Analysis, Question, examples
 from ftrl_core.data.losses import LINEAR
@@ -15,14 +17,16 @@ from ftrl_core.experiment import MOST_LEARNERS
 from ftrl_core.figures.arena import ArenaView
 from ftrl_core.figures.data import data_scene, linear_regret_name
 from ftrl_core.figures.export import Document
-from ftrl_core.figures.style import looks, number
+from ftrl_core.figures.style import number
+from ftrl_core.figures.terms import with_looks
 from ftrl_core.report import csv_cost, rounds_csv
-from ftrl_core.tables import to_csv
 
-from .._ui import downloads, link, player, takeaway, widgets
-from .._ui.text import glyph, plain, table
-from . import arena, data, data_source
-from .data_source import Source
+from ..._ui import downloads, link, player, takeaway, widgets
+from ..._ui.text import glyph, plain, table
+from .. import arena
+from . import reading
+from .question import command, run_key
+from .source import Source
 
 _SEARCH_SECONDS = 0.4
 _ROWS_LISTED = 15
@@ -34,12 +38,12 @@ def scored(source: Source, analysis: Analysis) -> list[Score]:
     switches = widgets.read_number(SWITCHES)
     searches = sum(each for each in hindsight_seconds(analysis.problem, switches) if each <= _SEARCH_SECONDS)
     cost = Cost(searches, 600 * len(analysis.problem.experts))
-    key = (data.run_key(analysis), switches)
+    key = (run_key(analysis), switches)
     return source.remembered("scores", key, lambda: analysis.scored(switches, _SEARCH_SECONDS), cost)
 
 
 def _short(text: str, longest: int = 40) -> str:
-    return plain(text if len(text) <= longest else text[: longest - 1] + "…")
+    return plain(shortened(text, longest))
 
 
 def headline(source: Source, analysis: Analysis, scores: list[Score]) -> None:
@@ -111,8 +115,7 @@ def new_rows(analysis: Analysis) -> None:
 def score_table(analysis: Analysis, scores: list[Score]) -> None:
     problem, runs = analysis.problem, analysis.runs
     learners = [
-        f"{glyph(look)} **{plain(run.trace.label)}**"
-        for run, look in zip(runs, looks([run.name for run in runs]), strict=True)
+        f"{glyph(look)} **{plain(each.label)}**" for each, look in with_looks([run.trace for run in runs])
     ]
     listed, rows = scores[: len(runs) + 4 + _ROWS_LISTED], []
     for place, score in enumerate(listed):
@@ -147,12 +150,10 @@ def files(source: Source, analysis: Analysis, view: ArenaView) -> None:
         return found
 
     def offer(label: str, name: str, write: Callable[[Analysis], str], cost: Cost, *more: str) -> None:
-        command = data.command(source, problem.question, learners, "--format=csv", *more)
-        downloads.offer(label, f"ftrl-{name}.csv", lambda: write(still_here()), cost, command)
+        words = command(source, problem.question, learners, "--format=csv", *more)
+        downloads.offer(label, f"ftrl-{name}.csv", lambda: write(still_here()), cost, words)
 
-    switches, near = widgets.read_number(SWITCHES), player.paused_round(len(problem.rounds))
-    binding = widgets.bound("data-switches", switches, lambda new: link.change({"switches": str(new)}))
-    widgets.number_widget(SWITCHES, binding, width=130)
+    switches, near = widgets.number(SWITCHES, width=130), player.paused_round(len(problem.rounds))
     with takeaway.row(lambda: Document(data_scene(still_here(), view, near).to_json(), "Data", round=near)):
         cells = len(learners) * len(problem.pending) * (2 * len(problem.experts) + 9)
         pending = Cost(0.55e-6 * cells, 60 * cells)
@@ -164,12 +165,12 @@ def files(source: Source, analysis: Analysis, view: ArenaView) -> None:
         )
         searches = Cost(sum(hindsight_seconds(problem, switches)), 0)
         more = ("--scores", f"--switches={switches}")
-        offer("Scores as CSV", "scores", lambda done: to_csv(done.scores(switches)), searches, *more)
+        offer("Scores as CSV", "scores", lambda done: tables.to_csv(done.scores(switches)), searches, *more)
         if len(problem.pending):
-            offer("New forecasts as CSV", "forecasts", lambda done: to_csv(done.forecasts()), pending)
+            offer("New forecasts as CSV", "forecasts", lambda done: tables.to_csv(done.forecasts()), pending)
 
 
-def reading(source: Source, analysis: Analysis) -> None:
+def what_was_taken(source: Source, analysis: Analysis) -> None:
     """What was taken as what, and for an upload the controls to change it."""
     problem = analysis.problem
     with st.expander("What was taken as what", expanded=source.upload is not None):
@@ -182,7 +183,7 @@ def reading(source: Source, analysis: Analysis) -> None:
         notes += map(plain, problem.notes[-_NOTES_LISTED:])
         st.markdown("\n".join(f"- {note}" for note in notes))
         if source.upload:
-            data_source.reading_controls(source.table)
+            reading.controls(source.table)
 
 
 def cautions(analysis: Analysis) -> None:

@@ -8,8 +8,8 @@ import streamlit as st
 
 from ftrl_core.catalogue import Number, written
 from ftrl_core.cost import DASHBOARD_BUDGET, Cost, TooCostlyError, check
-from ftrl_core.data import KINDS, Analysis, Problem, Question
-from ftrl_core.data.analysis import cost_of, play_problem, pose_with_doubts
+from ftrl_core.data import KINDS, Analysis, Problem, Question, pose
+from ftrl_core.data.analysis import cost_of, play_problem
 from ftrl_core.data.guess import guess_question
 from ftrl_core.data.losses import FORECAST_LOSSES, QUANTILE
 from ftrl_core.figures.arena import ArenaView
@@ -18,10 +18,10 @@ from ftrl_core.figures.terms import BOUND_STYLES
 from ftrl_core.game import describe
 from ftrl_core.tables import ReadOptions
 
-from .._ui import compute, controls, link, player, widgets
-from .._ui.text import plain
-from . import data_source
-from .data_source import Source
+from ..._ui import compute, controls, link, player, widgets
+from ..._ui.text import plain
+from . import reading
+from .source import Source, example, inlets, showing_upload, summary, uploaded
 
 # Time for 200,000 rounds of a default learner; and, with the file, less memory than all uploads share.
 BUDGET = Cost(1.1 * DASHBOARD_BUDGET.seconds, 160e6)
@@ -41,22 +41,16 @@ _OVERLAYS = {
 
 def source_and_question() -> tuple[Source, Question] | None:
     """Draws the sidebar down to the learners. None, after saying why, if there is nothing to run yet."""
-    uploaded = data_source.showing_upload()
+    own = showing_upload()
     with st.sidebar:
-        data_source.inlets(uploaded)
-    source = (
-        data_source.uploaded()
-        if uploaded
-        else data_source.example(widgets.read_choice("kind", KINDS, _OPENING_KIND))
-    )
+        inlets(own)
+    source = uploaded() if own else example(widgets.read_choice("kind", KINDS, _OPENING_KIND))
     if source is None:
         return None
     guess = source.remembered("guess", None, partial(guess_question, source.table), Cost(0.05, 0))
     with st.sidebar:
-        st.caption(data_source.summary(source))
-        kind = widgets.choice(
-            "kind", "The table holds", KINDS, guess.kind if uploaded else _OPENING_KIND, True
-        )
+        st.caption(summary(source))
+        kind = widgets.choice("kind", "The table holds", KINDS, guess.kind if own else _OPENING_KIND, True)
         question = _about_forecasts(source, guess) if kind == "forecasts" else Question(kind)
         if kind != "losses":
             learn = widgets.choice("learn", "Learn from", _LEARN, help=_LEARN_HELP, size="small")
@@ -71,9 +65,9 @@ def _about_forecasts(source: Source, guess: Question) -> Question:
     outcome = guess.outcome
     if source.upload:
         names = [column.name for column in source.table.columns if column.values is not None]
-        chosen = data_source.choices().get("outcome")
+        chosen = reading.choices().get("outcome")
         outcome = chosen if chosen in names else outcome if outcome in names else None
-        choose = partial(data_source.choices().__setitem__, "outcome")
+        choose = partial(reading.choices().__setitem__, "outcome")
         st.selectbox("Outcome", names, None, **widgets.bound("data-outcome", outcome, choose))
     loss = widgets.choice("loss", "Loss", {name: name.capitalize() for name in FORECAST_LOSSES}, menu=True)
     if loss != "pinball":
@@ -93,7 +87,7 @@ def answer(source: Source, question: Question) -> Analysis | None:
     if isinstance(problem, str):
         st.error(plain(problem), icon=":material/error:")
         if source.upload:
-            data_source.reading_controls(source.table)
+            reading.controls(source.table)
         return None
     with st.sidebar:
         controls.learner_list(learners, problem.setting)
@@ -115,14 +109,14 @@ def answer(source: Source, question: Question) -> Analysis | None:
 
 def _posed(source: Source, question: Question, last: int) -> Problem | str:
     try:
-        return pose_with_doubts(source.table, question).last(last)
+        return pose(source.table, question).last(last)
     except ValueError as error:
         return str(error)
 
 
 def command(source: Source, question: Question, learners: tuple[str, ...], *more: str) -> str:
     """The same run on the command line. Values follow an equals sign, as a name may begin with a dash."""
-    options = data_source.choices().get("options", ReadOptions()) if source.upload else ReadOptions()
+    options = reading.options() if source.upload else ReadOptions()
     flags = {"ignored": "ignore", "numbers": "expert", "labels": "labels"}
     pairs = [
         (question.kind, source.table.name or f"{question.kind}.csv"),
@@ -138,12 +132,11 @@ def command(source: Source, question: Question, learners: tuple[str, ...], *more
 
 
 def view_controls(analysis: Analysis) -> ArenaView:
-    small = {"label_visibility": "collapsed", "size": "small"}
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="offstage-view"):
-        picture = widgets.choice("picture", "Picture", PICTURES, None, False, **small)
+    with widgets.row():
+        picture = widgets.choice("picture", "Picture", PICTURES, compact=True)
         if picture != "simplex":
             return ArenaView(picture, ())
-        shown = widgets.several("show", "Show", _OVERLAYS, ("measured", "guarantee"), **small)
+        shown = widgets.several("show", "Show", _OVERLAYS, ("measured", "guarantee"), compact=True)
     # A rate curve says something only of the learner that owns it.
     owned = [
         curve.key for run in analysis.runs if (curve := run.trace.learner.rate_curve) and "rate" in shown

@@ -1,0 +1,1 @@
+"""The Data page: where its table comes from, what is asked of it, and the answer."""
