@@ -44,7 +44,7 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
     st.html(f"<style>{_STYLE}</style>")
     navigation = st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", key="pages")
     # Always there, so that a message does not shift, and so rebuild, what follows it.
-    complaints = st.container(key="complaints", horizontal=True, gap=None, wrap=False)
+    complaints = st.container(key="complaints")
     try:
         carried = _complete_link(opening)
         if widgets.read_choice("view", _VIEWS) == "present":
@@ -54,10 +54,9 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
         refuse(error, None, st.session_state["last_good"])
         st.stop()
     _draw_links(navigation, carried)
-    if complaint := st.session_state.pop("complaint", None):
-        complaints.error(plain(complaint), icon=":material/error:")
-        # Any run without a new complaint clears it.
-        complaints.button("Close", key="close-complaint", type="tertiary")
+    if "complaint" in st.session_state:
+        with complaints:
+            _complain()
     try:
         yield
     except ValueError as error:
@@ -70,6 +69,15 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
 def current() -> str:
     """The title of the page that is running."""
     return str(st.session_state["page"])
+
+
+@st.fragment
+def _complain() -> None:
+    # Close runs this alone, which clears the message and leaves what was typed in its box.
+    if complaint := st.session_state.pop("complaint", None):
+        box = st.container(horizontal=True, gap=None, wrap=False)
+        box.error(plain(complaint), icon=":material/error:")
+        box.button("Close", type="tertiary")
 
 
 def _complete_link(opening: Experiment | None) -> dict[str, list[str]]:

@@ -33,6 +33,17 @@ def test_a_cold_deep_link_opens_and_a_click_chooses_the_comparator(browser, visi
         u = [float(each) for each in read_query(page.url)["u"][0].split(",")]
         np.testing.assert_allclose(u, [0, 1], atol=0.06)
         np.testing.assert_allclose(lazy_regrets(page), expected(trace.against(u)), atol=6e-4)
+        box, typed = (
+            page.locator(".ftrl-player").bounding_box(),
+            page.get_by_role("textbox", name="Comparator u"),
+        )
+        typed.fill("1, 2, 3")
+        typed.press("Enter")
+        expect(page.get_by_role("alert")).to_be_in_viewport()
+        assert page.locator(".ftrl-player").bounding_box() == box
+        page.get_by_role("button", name="Close", exact=True).click()
+        expect(page.get_by_role("alert")).to_have_count(0)
+        expect(typed).to_have_value("1, 2, 3")
         with redrawing(page):
             page.get_by_text("Curvature helps", exact=True).click()
         expect(page.get_by_text("Regret on curved losses")).to_be_visible()
