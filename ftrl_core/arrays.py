@@ -4,6 +4,7 @@ Inside the engine the experts (or coordinates) lie on axis 0, and any further ax
 (rounds, seeds, rates) ride along. Only what users see has a round a row.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ Ints = NDArray[np.int64]
 LARGEST = 1e50
 SMALLEST = 1e-50
 EPSILON = float(np.finfo(np.float64).eps)
-_SHORT = 32
+_SHORT, _WIDE = 32, 128
 
 
 def dot(left: Floats, right: Floats) -> Floats:
@@ -36,6 +37,21 @@ def greatest(values: Floats) -> Floats:
 
 def total(values: NDArray[Any]) -> Any:
     return sum(values.tolist()) if values.ndim == 1 and len(values) < _SHORT else np.add.reduce(values)
+
+
+def accumulate(values: Floats) -> Floats:
+    """Running sums along axis 0, in place and added in order, by whichever way is quickest."""
+    columns = values
+    if values.ndim > 1 and values.flags.c_contiguous:
+        columns = values.reshape(len(values), -1)
+        if columns.shape[1] >= _WIDE:
+            for above, row in pairwise(columns):
+                np.add(above, row, row)
+            return values
+        # Each addition waits for the last, so two columns, as one of complex numbers, take no longer.
+        columns = columns if columns.shape[1] % 2 else columns.view(complex)
+    np.add.accumulate(columns, out=columns)
+    return values
 
 
 def as_column(vector: Floats, like: Floats) -> Floats:

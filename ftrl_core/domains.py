@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, as_column, dot, greatest, least, total
+from .arrays import Floats, accumulate, as_column, dot, greatest, least, total
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Simplex(Domain):
         # Without the shift, the 1 below is lost to rounding far from the simplex.
         ranked = np.sort(points, axis=0)[::-1]
         top = ranked[0]
-        levels = np.add.accumulate(ranked - top)
+        levels = accumulate(ranked - top)
         levels -= 1.0
         levels /= self._ranks if points.ndim == 1 else as_column(self._ranks, points)
         projected = points - top

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, dot
+from .arrays import Floats, accumulate, dot
 from .blocks import MANY_EXPERTS, cut, experts_first
 from .protocol import BlockState, Environment, Game, Learner, Setting, State
 
@@ -95,8 +95,4 @@ def _running_totals(carried: Floats, losses: Floats) -> Floats:
     """Sums along axis 0, added in the order of play, so that both drivers round alike."""
     totals = losses.copy()
     totals[0] += carried
-    columns = totals.reshape(len(totals), -1)
-    # Each addition waits for the last, so two columns at once, as a complex number, take no longer than one.
-    pairs = columns if columns.shape[1] % 2 else columns.view(complex)
-    np.add.accumulate(pairs, out=pairs)
-    return totals
+    return accumulate(totals)
