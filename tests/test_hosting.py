@@ -7,6 +7,7 @@ import re
 import socket
 import threading
 import time
+import weakref
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -94,6 +95,13 @@ def test_the_cache_forgets_by_bytes():
     assert compute.shared("first", object, half) is first
     compute.shared("second", object, half)
     assert compute.shared("first", object, half) is not first
+
+
+def test_an_oversized_result_is_kept_until_the_next_needs_its_room():
+    huge = Cost(0, 2 * compute.CACHE_BYTES)
+    first = weakref.ref(compute.shared("huge", set, huge))
+    assert compute.shared("huge", list, huge) is first()
+    assert compute.shared("as huge", lambda: [first()], huge) == [None]
 
 
 def test_students_are_shown_an_address_they_can_reach(monkeypatch):

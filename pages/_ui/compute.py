@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache, TTLCache, cached
 
 from ftrl_core import Experiment, Trace
 from ftrl_core.cost import DASHBOARD_BUDGET, Cost
@@ -14,9 +14,12 @@ from .turns import Result, in_turn
 
 CACHE_BYTES = 100_000_000
 _ENTRY_OVERHEAD = 10_000
+# The latest result too large for the cache, so that a class can open it, or pause in it, without a replay.
+_oversized: TTLCache[Hashable, Any] = TTLCache(1, ttl=120)
+_oversized_turn = threading.Condition()
 
 
-# The condition makes visitors who ask for the same thing wait for the first one's result.
+# The conditions make visitors who ask for the same thing wait for the first one's result.
 @cached(
     LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1] + _ENTRY_OVERHEAD),
     key=lambda key, _: key,
@@ -26,11 +29,25 @@ def _remembered(key: Hashable, compute: Callable[[], tuple[Any, float]]) -> tupl
     return compute()
 
 
+@cached(_oversized, key=lambda key, *_: key, condition=_oversized_turn)
+def _remembered_alone(key: Hashable, compute: Callable[[], Any], cost: Cost) -> Any:
+    def replace() -> Any:
+        with _oversized_turn:
+            _oversized.clear()
+        return compute()
+
+    return in_turn(replace, cost)
+
+
 def shared(key: Hashable, compute: Callable[[], Result], cost: Cost) -> Result:
     """`compute()`, remembered under `key`. Check `cost` against the budget first; its bytes are charged.
 
     Every visitor sees the same object, so never change it, and never put a visitor's upload here.
     """
+    with _oversized_turn:
+        _oversized.expire()
+    if cost.bytes + _ENTRY_OVERHEAD > CACHE_BYTES:
+        return _remembered_alone(key, compute, cost)
     return _remembered(key, lambda: (in_turn(compute, cost), cost.bytes))[0]
 
 

@@ -92,14 +92,15 @@ export class PanelView {
     const data = spec.data.map((trace) => (trace.line?.width ? { ...trace, line: { ...trace.line, width: trace.line.width * theme.weight } } : trace));
     const isNew = !this.plot._fullLayout;
     const saver = (format, icon) => ({ name: format, title: `Save as ${format.toUpperCase()}`, icon: window.Plotly.Icons[icon], click: () => savePicture(this, format) });
-    this.config ??= {
+    const config = {
       displaylogo: false,
       showSendToCloud: false,
       showTips: false,
       doubleClick: "reset",
       modeBarButtons: [[saver("png", "camera"), saver("svg", "disk"), "resetScale2d"]],
     };
-    window.Plotly.react(this.plot, data, layout, this.config);
+    // Given a config again, plotly would lay the page out once more for each panel.
+    window.Plotly.react(this.plot, data, layout, isNew ? config : undefined);
     if (isNew) this.plot.on("plotly_afterplot", () => this.draw(this.frame, this.round));
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   }
