@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ftrl_core.convex import DivergedError
+from ftrl_core.cost import DASHBOARD_BUDGET, check
 from ftrl_core.figures.convex.scenes import convex_scene, curvature_scene
 from ftrl_core.figures.convex.view import TOPICS, ConvexView
 from pages._parts.convex import inputs, notes
@@ -15,25 +16,25 @@ with frame.page("Convex"):
         curvature = widgets.choice("topic", "Topic", TOPICS, compact=True) == "curvature"
     experiment = inputs.sidebar(curvature)
     near = player.paused_round(experiment.rounds)
+    view = ConvexView() if curvature else ConvexView.from_query(link.query())
+    script = experiment.curvature_python() if curvature else experiment.python(view.comparator)
+    check(experiment.cost, DASHBOARD_BUDGET, f"{experiment.rounds:,} rounds of convex losses", script)
     if curvature:
-        flat, curved = inputs.computed(
-            experiment, experiment.compare_curvature, experiment.curvature_python()
-        )
+        flat, curved = compute.shared((experiment, "both"), experiment.compare_curvature, experiment.cost)
         headline.markdown(notes.curvature_headline(flat, curved))
         scene = compute.scene(("curvature", experiment, near), lambda: curvature_scene(flat, curved, near))
         player.show(scene)
         notes.curvature(flat)
         takeaway.picture(scene)
     else:
-        script = experiment.python(ConvexView.from_query(link.query()).comparator)
         try:
-            traces = inputs.computed(experiment, experiment.run, script)
+            traces = compute.shared(experiment, experiment.run, experiment.cost)
         except DivergedError as error:
             notes.diverged(error)
         else:
             headline.markdown(notes.descent_headline(experiment))
             with row:
-                view = inputs.view_controls(traces[0].problem)
+                inputs.view_controls(traces[0].problem)
             scene = compute.scene((experiment, view, near), lambda: convex_scene(traces, view, near))
             player.show(scene, on_click=lambda _, x, y: inputs.choose_comparator(traces[0].problem, x, y))
             notes.descent([trace.against(view.comparator) for trace in traces])

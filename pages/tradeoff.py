@@ -7,7 +7,7 @@ import streamlit as st
 from ftrl_core import Experiment
 from ftrl_core.figures.tradeoff import tradeoff_scene
 from pages._parts.sweeps import shared, tradeoff
-from pages._ui import compute, controls, frame, link, player, widgets
+from pages._ui import compute, controls, frame, link, player, refusal, widgets
 
 # Expert 3 always loses, which punishes a small η; the other two lose in turn, which punishes a large one.
 OPENING = Experiment("pattern:losses=0.75_0.25_1~0.25_0.75_1", ("hedge", "ogd"))
@@ -21,7 +21,7 @@ with frame.page("Trade-off", OPENING):
     with view:
         study = tradeoff.choose_learner(experiment)
     if study is None:
-        tradeoff.offer_a_learner(experiment, OPENING)
+        refusal.offer_learner("None of these learners takes an η, so there is nothing to sweep.", "hedge")
     elif plan := tradeoff.plan_or_explain(study, OPENING):
         table = shared.table(study, plan)
         headline.markdown(tradeoff.headline(study, table))

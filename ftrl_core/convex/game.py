@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,18 +39,9 @@ class _Descent(Regularized):
         return setting.domain.reach / (setting.span * np.sqrt(setting.rounds))
 
 
-@CONVEX_LEARNERS.add(
-    "ogd", "Lazy OGD", "Sums its steps, and projects only to play.", parameters=(CONVEX_ETA,)
-)
-def _lazy(eta: float | str) -> Learner:
-    return _Descent(Quadratic, eta)
-
-
-@CONVEX_LEARNERS.add("ogd-agile", "Agile OGD", "Projects after every step.", parameters=(CONVEX_ETA,))
-def _agile(eta: float | str) -> Learner:
-    return _Descent(Quadratic, eta, agile=True)
-
-
+_add_descent = partial(CONVEX_LEARNERS.add, parameters=(CONVEX_ETA,))
+_add_descent("ogd", "Lazy OGD", "Sums its steps, and projects only to play.")(partial(_Descent, Quadratic))
+_add_descent("ogd-agile", "Agile OGD", "Projects after every step.")(partial(_Descent, Quadratic, agile=True))
 CONVEX_LEARNERS.add("ftl", "FTL", "Plays the best point for the true losses so far.")(FollowTheLeader)
 
 

@@ -5,7 +5,7 @@ Each promises its bounds from its parameters alone, so that L is known before th
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import partial
 
 import numpy as np
 
@@ -15,12 +15,10 @@ from ..catalogue import Catalogue, Number
 from .losses import Absolute, Hinge, Linear, Logistic, Losses, Squared, SquaredDistance
 
 
+@dataclass(frozen=True)
 class Stream:
-    random: ClassVar[bool] = True
-    """Whether the seed matters."""
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        raise NotImplementedError
+    losses: Callable[[int, int, int], Losses]  # for rounds, a dimension and a seed
+    random: bool  # whether the seed matters
 
 
 STREAMS: Catalogue[Stream] = Catalogue("stream")
@@ -31,6 +29,14 @@ _TRUE_NORM = 0.8
 _OUTLIER_SIZE = 3.0
 # Long enough that the hinge's kink lies inside the unit ball.
 _EXAMPLE_NORM = 3.0
+
+
+def _stream(
+    name: str, title: str, about: str, *parameters: Number, random: bool = True
+) -> Callable[[Callable[..., Losses]], object]:
+    """Register a function of the rounds, the dimension, the seed and `parameters`."""
+    add = STREAMS.add(name, title, about, parameters=parameters)
+    return lambda make: add(lambda **values: Stream(partial(make, **values), random))
 
 
 def _draws(rounds: int, dimension: int, seed: int) -> tuple[Floats, Floats, Floats]:
@@ -54,115 +60,81 @@ def _circle(rounds: int, dimension: int, period: int) -> Floats:
     return circle
 
 
-@STREAMS.add(
+@_stream(
     "target",
     "Quadratic: a moving target",
     "A target circles a point on the edge of the unit ball, and the loss grows with the distance to it.",
-    parameters=(Number("period", "Rounds a turn", 280, 2, 10_000_000), _NOISE),
+    Number("period", "Rounds a turn", 280, 2, 10_000_000),
+    _NOISE,
 )
-@dataclass(frozen=True)
-class Target(Stream):
-    period: int
-    noise: float
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        directions, _, lengths = _draws(rounds, dimension, seed)
-        jitter = self.noise * lengths[:, None] * directions
-        targets = _heading(dimension) + 0.6 * _circle(rounds, dimension, self.period) + jitter
-        return SquaredDistance(targets, longest=1.6 + self.noise)
+def _target(rounds: int, dimension: int, seed: int, period: int, noise: float) -> Losses:
+    directions, _, lengths = _draws(rounds, dimension, seed)
+    jitter = noise * lengths[:, None] * directions
+    targets = _heading(dimension) + 0.6 * _circle(rounds, dimension, period) + jitter
+    return SquaredDistance(targets, longest=1.6 + noise)
 
 
-@STREAMS.add(
+@_stream(
     "wind",
     "Linear: a turning wind",
     "The slope turns slowly. The lazy learner must first undo the old slopes; the agile one turns at once.",
-    parameters=(Number("period", "Rounds a turn", 700, 2, 10_000_000), _NOISE),
+    Number("period", "Rounds a turn", 700, 2, 10_000_000),
+    _NOISE,
 )
-@dataclass(frozen=True)
-class Wind(Stream):
-    period: int
-    noise: float
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        gusts, _, _ = _draws(rounds, dimension, seed)
-        slopes = (1 - self.noise) * _circle(rounds, dimension, self.period) + self.noise * gusts
-        return Linear(slopes, longest=1.0)
+def _wind(rounds: int, dimension: int, seed: int, period: int, noise: float) -> Losses:
+    gusts, _, _ = _draws(rounds, dimension, seed)
+    return Linear((1 - noise) * _circle(rounds, dimension, period) + noise * gusts, longest=1.0)
 
 
-@STREAMS.add(
+@_stream(
     "zigzag",
     "Linear: zigzag",
     "The slope reverses every round, after a first of half the size, so the leader is always about to lose.",
+    random=False,
 )
-@dataclass(frozen=True)
-class Zigzag(Stream):
-    random = False
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        sizes = np.resize([1.0, -1.0], rounds)
-        sizes[0] = 0.5
-        return Linear(np.outer(sizes, _heading(dimension)), longest=1.0)
+def _zigzag(rounds: int, dimension: int, seed: int) -> Losses:
+    sizes = np.resize([1.0, -1.0], rounds)
+    sizes[0] = 0.5
+    return Linear(np.outer(sizes, _heading(dimension)), longest=1.0)
 
 
-@STREAMS.add(
+@_stream(
     "regression",
     "Squared: regression",
     "Predict a number from features. The labels are a hidden linear function of them, plus noise.",
-    parameters=(_NOISE,),
+    _NOISE,
 )
-@dataclass(frozen=True)
-class Regression(Stream):
-    noise: float
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        features, errors, _ = _draws(rounds, dimension, seed)
-        labels = _TRUE_NORM * features @ _heading(dimension) + self.noise * errors
-        return Squared(features, labels, longest=1.0, largest=_TRUE_NORM + self.noise)
+def _regression(rounds: int, dimension: int, seed: int, noise: float) -> Losses:
+    features, errors, _ = _draws(rounds, dimension, seed)
+    labels = _TRUE_NORM * features @ _heading(dimension) + noise * errors
+    return Squared(features, labels, longest=1.0, largest=_TRUE_NORM + noise)
 
 
-@STREAMS.add(
+@_stream(
     "robust-regression",
     "Absolute: regression",
     "Regression in which some labels are wild. The absolute loss has a kink where the prediction is exact.",
-    parameters=(_NOISE, Number("outliers", "Share of outliers", 0.1, 0.0, 1.0)),
+    _NOISE,
+    Number("outliers", "Share of outliers", 0.1, 0.0, 1.0),
 )
-@dataclass(frozen=True)
-class RobustRegression(Stream):
-    noise: float
-    outliers: float
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        features, errors, chances = _draws(rounds, dimension, seed)
-        spread = np.where(chances < self.outliers, _OUTLIER_SIZE, self.noise)
-        return Absolute(features, _TRUE_NORM * features @ _heading(dimension) + spread * errors, longest=1.0)
+def _robust_regression(rounds: int, dimension: int, seed: int, noise: float, outliers: float) -> Losses:
+    features, errors, chances = _draws(rounds, dimension, seed)
+    spread = np.where(chances < outliers, _OUTLIER_SIZE, noise)
+    return Absolute(features, _TRUE_NORM * features @ _heading(dimension) + spread * errors, longest=1.0)
 
 
-@dataclass(frozen=True)
-class TwoClasses(Stream):
-    loss: Callable[..., Losses]
-    flips: float
-
-    def losses(self, rounds: int, dimension: int, seed: int) -> Losses:
-        directions, _, chances = _draws(rounds, dimension, seed)
-        positive = (directions @ _heading(dimension) > 0) != (chances < self.flips)
-        return self.loss(_EXAMPLE_NORM * directions, np.where(positive, 1, -1), longest=_EXAMPLE_NORM)
+def _two_classes(
+    loss: type[Hinge | Logistic], rounds: int, dimension: int, seed: int, flips: float
+) -> Losses:
+    directions, _, chances = _draws(rounds, dimension, seed)
+    positive = (directions @ _heading(dimension) > 0) != (chances < flips)
+    return loss(_EXAMPLE_NORM * directions, np.where(positive, 1, -1), longest=_EXAMPLE_NORM)
 
 
-@STREAMS.add(
-    "hinge",
-    "Hinge: classification",
-    "Tell which side of a hidden line an example is on. The loss is flat once the margin reaches 1.",
-    parameters=(_FLIPS,),
+_SIDE = "Tell which side of a hidden line an example is on. The loss is"
+_stream("hinge", "Hinge: classification", f"{_SIDE} flat once the margin reaches 1.", _FLIPS)(
+    partial(_two_classes, Hinge)
 )
-def hinge(flips: float) -> Stream:
-    return TwoClasses(Hinge, flips)
-
-
-@STREAMS.add(
-    "logistic",
-    "Logistic: classification",
-    "Tell which side of a hidden line an example is on. The loss is smooth, and never quite reaches 0.",
-    parameters=(_FLIPS,),
+_stream("logistic", "Logistic: classification", f"{_SIDE} smooth, and never quite reaches 0.", _FLIPS)(
+    partial(_two_classes, Logistic)
 )
-def logistic(flips: float) -> Stream:
-    return TwoClasses(Logistic, flips)

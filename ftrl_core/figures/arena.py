@@ -51,12 +51,7 @@ def usual_overlays(experiment: Experiment) -> tuple[str, ...]:
     return ("guarantee",) if experiment.rival.reference(experiment.setting) else tuple(RATE_LABELS)
 
 
-def arena_scene(
-    traces: Sequence[Trace],
-    view: ArenaView | None = None,
-    near: int | None = None,
-    round_names: Sequence[str] | None = None,
-) -> Scene:
+def arena_scene(traces: Sequence[Trace], view: ArenaView | None = None, near: int | None = None) -> Scene:
     """The scene for traces of equal length. A long run gets every round around `near`."""
     view = view or ArenaView()
     frames, named = frames_for(traces[0].rounds, len(traces), near), named_experts(traces)
@@ -69,8 +64,7 @@ def arena_scene(
     notes = [sampling_note(frames)]
     if len(named) < len(traces[0].experts):
         notes.append(f"The table lists {', '.join(expert_name(traces[0].experts[i]) for i in named)}.")
-    names = [round_names[t - 1] for t in frames] if round_names is not None else None
-    return Scene(panels, frames, names, header, readout, " ".join(notes).strip())
+    return Scene(panels, frames, None, header, readout, " ".join(notes).strip())
 
 
 def _main_panels(traces: Sequence[Trace], frames: Ints, named: Ints, view: ArenaView) -> list[Panel]:

@@ -12,6 +12,7 @@ from .scene import Panel, Scene, Spec, bare_axes, dot, end_label, key_entry, lin
 from .simplex import CORNERS, to_plane, triangle, unit_segment
 from .style import Look, markup, number
 from .terms import REGRET_TITLE, mark_reference, with_looks
+from .timeplot import round_axis
 
 _RECENT = 24
 
@@ -118,13 +119,7 @@ def _regret_chart(players: Sequence[tuple[Trace, Look]], played: int) -> Panel:
         )
         panel.marks.append(dot(played, regret[-1], look.color, look.symbol, 10 if order else 14))
         panel.labels.append(end_label(regret[-1], trace.label, look.color, look.glyph))
-    ticks = {"dtick": 1} if rounds < 8 else {}
-    axis = {
-        "range": [-0.015 * rounds, 1.015 * rounds],
-        "title": {"text": "round"},
-        "showgrid": False,
-        **ticks,
-    }
+    axis = round_axis(rounds, -0.015 * rounds, 1.015 * rounds)
     panel.layout = {"xaxis": {**axis, "fixedrange": True, "zeroline": False}}
     return panel
 

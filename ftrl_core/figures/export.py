@@ -12,6 +12,11 @@ from .arena import ArenaView, arena_scene
 from .assets import document_style, player_script, plotly_script
 from .terms import crossings
 
+HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">"""
 _NOTEBOOK_STYLE = "width:100%;height:720px;border:0"
 
 
@@ -30,11 +35,7 @@ class Document:
         intro, *notes = (f"<p>{html.escape(text)}</p>" if text else "" for text in (self.intro, *self.notes))
         # Inside a script element, a "<" in someone's column name could otherwise close it.
         scene = self.scene.replace("<", "\\u003c")
-        return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
+        return f"""{HEAD}
 <title>{html.escape(self.title)}</title>
 <style>{document_style()}</style>
 <main><h1>{html.escape(self.title)}</h1>{intro}<div id="player"></div>{"".join(notes)}</main>

@@ -56,12 +56,13 @@ def regret_panel(traces: Sequence[Trace], frames: Ints, overlays: Collection[str
     return panel
 
 
-def mark_reference(panel: Panel, reference: Reference, last_round: int, color: str = "text") -> None:
+def mark_reference(panel: Panel, reference: Reference, last_round: int) -> None:
     """A labelled cross at the last round: it says nothing of the rounds before."""
-    marker = {"symbol": "x", "size": 11, "color": color}
+    marker = {"symbol": "x", "size": 11, "color": "text"}
     cross: Spec = {"mode": "markers", "marker": marker, "cliponaxis": False}
-    panel.data.append(line([last_round], [reference.value], color, markup(reference.name), **cross))
-    panel.labels.append(end_label(reference.value, f"{reference.name} {number(reference.value)}", color, "✖"))
+    panel.data.append(line([last_round], [reference.value], "text", markup(reference.name), **cross))
+    label = f"{reference.name} {number(reference.value)}"
+    panel.labels.append(end_label(reference.value, label, "text", "✖"))
 
 
 def stability_panel(traces: Sequence[Trace], frames: Ints, per_round: bool, fit_all: bool) -> Panel:

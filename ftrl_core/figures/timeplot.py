@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .sampling import outline
-from .scene import Panel, cursor, dot, end_label, line
+from .scene import Panel, Spec, cursor, dot, end_label, line
 from .style import Look, markup, number
 
 # A curve that may run off the scale does so once it is this many times the others' extent.
@@ -49,13 +49,14 @@ def time_panel(
             glyph = curve.look.glyph if curve.look else ""
             height = min(max(last, low), high)
             panel.labels.append(end_label(height, curve.name + beyond, curve.color, glyph, curve.dash))
-    ticks = {"dtick": 1} if rounds < 8 else {}
-    panel.layout = {
-        "xaxis": {"range": [0, rounds * 1.015 + 0.1], "title": {"text": "round"}, "showgrid": False, **ticks},
-        "yaxis": {"range": [low, high]},
-        "uirevision": rounds,
-    }
+    x_axis = round_axis(rounds, 0, rounds * 1.015 + 0.1)
+    panel.layout = {"xaxis": x_axis, "yaxis": {"range": [low, high]}, "uirevision": rounds}
     return panel
+
+
+def round_axis(rounds: int, start: float, end: float) -> Spec:
+    ticks = {"dtick": 1} if rounds < 8 else {}
+    return {"range": [start, end], "title": {"text": "round"}, "showgrid": False, **ticks}
 
 
 def _scale(curves: Sequence[Curve], drawn: Sequence[Floats], from_zero: bool) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from ..catalogue import quoted, unknown
 from ..links import query_of
 from . import wording
 from .claims import verify
-from .figures import FIGURES, Figure, Run
+from .figures import FIGURES, Figure
 from .lesson import Lesson, Runner, Step
 
 FORMAT = 1
@@ -57,12 +57,7 @@ def check(lesson: Lesson, budget: cost.Cost) -> None:
 
 def remembering() -> Runner:
     """A runner that runs each figure once."""
-
-    @cache
-    def run(figure: Figure) -> Run:
-        return figure.run()
-
-    return run
+    return cache(lambda figure: figure.run())
 
 
 def _check_step(step: Step, run: Runner) -> None:

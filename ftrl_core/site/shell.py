@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import PurePosixPath
 
+from ..figures.export import HEAD
 from ..figures.scene import Scene
 
 _NAVIGATION = {"Home": "index.html", "Lessons": "lessons.html", "Gallery": "gallery.html"}
@@ -44,11 +45,7 @@ class Site:
         scripts = "".join(
             f'<script defer src="{self._assets[each]}"></script>' for each in ("plotly.js", "site.js")
         )
-        self.files[name] = f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
+        self.files[name] = f"""{HEAD}
 <title>{escape(title)} · FTRL Lab</title>
 <link rel="stylesheet" href="{self._assets["site.css"]}">
 {scripts if views else ""}

@@ -1,13 +1,15 @@
 """What a page says in place of a picture that it cannot draw, and the ways on from there."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from ftrl_core import ADVERSARIES, Experiment
+from ftrl_core import ADVERSARIES, LEARNERS, Experiment
 from ftrl_core.cost import DASHBOARD_BUDGET, TooCostlyError
+from ftrl_core.experiment import MOST_LEARNERS
 
-from . import link
+from . import link, widgets
 from .text import plain
 
 
@@ -49,6 +51,14 @@ def offer_instead(experiment: Experiment, works: Callable[[Experiment], bool], o
     text += " and the usual learners" * (other.learners != experiment.learners)
     text = "Open the example" if other is opening else text
     st.button(text, key="instead", type="primary", on_click=link.set_experiment, args=(other,))
+
+
+def offer_learner(why: str, name: str) -> None:
+    """A button that adds a learner for which the page works."""
+    names, label = link.experiment().learners, plain(LEARNERS.parse(name).label)
+    action = f"Add {label}" if len(names) < MOST_LEARNERS else f"Put {label} in the last one's place"
+    add = partial(link.change_experiment, learners=(*names[: MOST_LEARNERS - 1], name))
+    widgets.offer(why, action, add, key="offer", type="primary")
 
 
 def _playable(experiment: Experiment) -> bool:

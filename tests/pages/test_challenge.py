@@ -6,15 +6,12 @@ import random
 import pytest
 
 from ftrl_core import LEARNERS
+from tests.pages.words import words
 from tests.support import run_page
 
 
 def challenge(query=""):
     return run_page("pages/challenge.py", query)
-
-
-def words(app):
-    return " ".join(block.value for block in [*app.markdown, *app.caption, *app.error]).replace("\\", "")
 
 
 def pad(app):

@@ -7,15 +7,12 @@ import pytest
 
 from ftrl_core.convex import STREAMS
 from ftrl_core.figures.style import number
+from tests.pages.words import words
 from tests.support import run_page
 
 
 def run(query=""):
     return run_page("pages/convex.py", query)
-
-
-def words(app):
-    return " ".join(block.value for block in [*app.markdown, *app.error, *app.warning]).replace("\\", "")
 
 
 def press(app, label):

@@ -8,15 +8,12 @@ import pytest
 from ftrl_core import ADVERSARIES, LEARNERS, Experiment
 from ftrl_core.mirror import FUNCTIONS
 from pages._parts.mirror.topics import TOPICS
+from tests.pages.words import words
 from tests.support import run_page
 
 
 def mirror(query=""):
     return run_page("pages/mirror.py", query)
-
-
-def words(app):
-    return " ".join(block.value for block in [*app.markdown, *app.caption, *app.error]).replace("\\", "")
 
 
 def draws(app):
@@ -51,7 +48,7 @@ def test_only_the_learner_in_view_is_played(monkeypatch):
 def test_what_cannot_be_drawn_is_explained_and_mended_in_one_click(query, reason, key, mended):
     app = mirror(query)
     assert reason in words(app)
-    assert draws(app.button("mirror-offer").click().run())
+    assert draws(app.button("offer").click().run())
     assert app.session_state["link"][key] == mended
 
 
@@ -103,7 +100,7 @@ def test_random_links_and_controls_draw_or_offer_a_way(seed):
     }
     app = mirror(urlencode(query, doseq=True))
     for _ in range(2):
-        if offers := [button for button in app.button if button.key == "mirror-offer"]:
+        if offers := [button for button in app.button if button.key == "offer"]:
             offers[0].click().run()
     assert draws(app)
     for key in [slider.key for slider in app.slider if slider.key.startswith(("view-", "mirror-"))]:

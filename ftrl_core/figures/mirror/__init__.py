@@ -1,4 +1,1 @@
-"""The Mirror page's scenes, a module each.
-
-Those of a game take a trace with three experts. The others take what their module's `from_query` reads.
-"""
+"""The Mirror page's scenes, a module each. Those of a game take a trace with three experts."""

@@ -13,8 +13,7 @@ from ...mirror.balls import polygon
 from ..scene import Parts, Scene, dot, key_entry
 from ..simplex import to_plane
 from ..style import formula, number
-from .named import REGULARIZERS, named_regularizer
-from .parts import FIRST, SECOND, plain_triangle, plane_line, rounded, vector
+from .parts import FIRST, REGULARIZERS, SECOND, named_regularizer, plain_triangle, plane_line, rounded, vector
 
 OPENING_REGULARIZERS = ("quadratic", "entropy", "log-barrier")
 WEIGHT = Number("point", "Weight", 0.5, 0.01, 0.98)

@@ -4,7 +4,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...catalogue import Number
-from ...links import Query, read_choice, read_number
 from ...mirror import FUNCTIONS, Function
 from ..scene import Panel, Scene, dot, key_entry, line, segment, text
 from ..style import formula
@@ -20,11 +19,6 @@ def point_on(function: Function) -> Number:
 
 def slope_of(function: Function) -> Number:
     return Number("slope", "Slope θ", round(function.steepest / 4, 1), -function.steepest, function.steepest)
-
-
-def from_query(query: Query) -> tuple[str, float, float]:
-    name = read_choice(query, "function", FUNCTIONS)
-    return name, read_number(query, point_on(FUNCTIONS[name])), read_number(query, slope_of(FUNCTIONS[name]))
 
 
 def dual_pair(

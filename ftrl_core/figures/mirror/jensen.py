@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...catalogue import Number
-from ...links import Query, read_number
 from ...mirror import jensen_sides
 from ..scene import Panel, Parts, Scene, dot, key_entry, line, segment, text
 from ..style import formula
@@ -13,10 +12,6 @@ WINDOW = (0.1, 4.0)
 A, B = Number("a", "One value a", 0.5, *WINDOW), Number("b", "The other value b", 3.5, *WINDOW)
 CHANCE = Number("chance", "Chance that X = b", 0.4, 0.0, 1.0)
 _SHAPES = (("Convex", "x²", np.square, "≤"), ("Concave", "ln x", np.log, "≥"))
-
-
-def from_query(query: Query) -> tuple[float, ...]:
-    return tuple(read_number(query, each) for each in (A, B, CHANCE))
 
 
 def jensen_scene(a: float, b: float, chance: float) -> Scene:

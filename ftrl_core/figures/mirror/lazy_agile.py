@@ -11,7 +11,7 @@ from ..scene import Panel, Parts, Scene, dot, key_entry, moving_vector, segment
 from ..simplex import CORNERS, to_plane
 from ..style import Look, formula, looks
 from ..timeplot import Curve, time_panel
-from .parts import padded, plain_triangle, plane_line, subject, vector
+from .parts import padded, plain_triangle, plane_line, regularizer_and_look, vector
 
 _RULES = {"Lazy": "∇R(w̃_{t+1}) = ∇R(w̃_t) − ηℓ_t", "Agile": "∇R(w̃_{t+1}) = ∇R(p_t) − ηℓ_t"}
 _ANYTIME_RULE = "∇R(w̃_t) = ∇R(p_1) − η_tL_{t−1}"
@@ -22,7 +22,7 @@ _CENTRE = CORNERS.mean(axis=0)[:, None]
 
 def lazy_agile_scene(trace: Trace, look: Look | None = None, near: int | None = None) -> Scene:
     """Both twins meet the trace's losses."""
-    _, look = subject(trace, look)
+    _, look = regularizer_and_look(trace, look)
     learner, frames = as_regularized(trace.learner), frames_for(trace.rounds, 3, near)
     twins = twin(trace, agile=False), twin(trace, agile=True)
     other = _twins_look(trace, look)

@@ -9,14 +9,14 @@ from ..sampling import frames_for, sampling_note
 from ..scene import Panel, Parts, Scene, cursor, dot, key_entry, line, moving_vector
 from ..simplex import to_plane
 from ..style import Look, formula, markup
-from .parts import axes, plain_triangle, plane_line, subject, tiny, vector
+from .parts import axes, plain_triangle, plane_line, regularizer_and_look, tiny, vector
 
 _SMALLEST_SHOWN = 1e-17
 
 
 def lemma_4_scene(trace: Trace, look: Look | None = None, near: int | None = None) -> Scene:
     """An agile learner is replaced by its lazy twin."""
-    regularizer, look = subject(trace, look)
+    regularizer, look = regularizer_and_look(trace, look)
     walked = lazy_mirror_descent(trace)
     frames = frames_for(len(walked), 3, near)
     unprojected, played = walked[frames - 1], twin(trace, agile=False).weights

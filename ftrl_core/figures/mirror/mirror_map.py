@@ -14,14 +14,14 @@ from ..sampling import frames_for, sampling_note
 from ..scene import Panel, Scene, bare_axes, dot, key_entry, moving_vector, text
 from ..simplex import expert_name, to_plane
 from ..style import Look, formula, number
-from .parts import plain_triangle, plane_line, subject
+from .parts import plain_triangle, plane_line, regularizer_and_look
 
 _FEWEST_LINES, _MANY_LINES = 6, 11
 _POINTS_A_LINE = 200
 
 
 def mirror_map_scene(trace: Trace, look: Look | None = None, near: int | None = None) -> Scene:
-    regularizer, look = subject(trace, look)
+    regularizer, look = regularizer_and_look(trace, look)
     frames = frames_for(trace.rounds, 1, near)
     theta, weights = dual_points(trace)[frames - 1], trace.weights[frames - 1]
     spacing, lines = _grid_size(regularizer, float(np.ptp(theta, axis=1).max()))

@@ -12,7 +12,7 @@ from ..sampling import frames_for, sampling_note
 from ..scene import Panel, Parts, Scene, dot, key_entry, moving_vector, path, segment
 from ..simplex import CORNERS, expert_name, to_plane
 from ..style import Look, formula, markup, number
-from .parts import axes, plain_triangle, subject, tiny
+from .parts import axes, plain_triangle, regularizer_and_look, tiny
 
 # A frame of contours takes as many bytes as this many learners' markers.
 _WEIGHT = 25
@@ -23,7 +23,7 @@ _CUT = 0.5 - 0.4999 * np.cos(np.linspace(0, np.pi, 37))
 
 
 def objective_scene(trace: Trace, look: Look | None = None, near: int | None = None) -> Scene:
-    regularizer, look = subject(trace, look)
+    regularizer, look = regularizer_and_look(trace, look)
     frames = frames_for(trace.rounds, _WEIGHT, near)
     theta = np.ascontiguousarray(leader_duals(trace)[frames - 1].T)
     closed, found = regularizer.mirror(theta), minimise_objective(regularizer, theta)

@@ -1,12 +1,14 @@
 """What the Mirror scenes share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ...arrays import Floats
+from ...catalogue import unknown
+from ...domains import Simplex
 from ...mirror import regularizer_of
-from ...regularizers import Regularizer
+from ...regularizers import Entropy, LogBarrier, PNorm, Quadratic, Regularizer, Tsallis
 from ...trace import Trace
 from ..scene import Panel, Spec, line
 from ..simplex import to_plane, triangle
@@ -14,9 +16,23 @@ from ..style import Look, looks, number
 
 # Colours for things that are not learners.
 FIRST, SECOND, THIRD = "learner0", "learner1", "learner2"
+_KINDS: dict[str, Callable[[Simplex], Regularizer]] = {
+    "Quadratic": Quadratic,
+    "Entropy": Entropy,
+    "Tsallis": Tsallis,
+    "Log-barrier": LogBarrier,
+    "p-norm": PNorm,
+}
+REGULARIZERS = {title.lower(): title for title in _KINDS}
 
 
-def subject(trace: Trace, look: Look | None) -> tuple[Regularizer, Look]:
+def named_regularizer(name: str, experts: int) -> Regularizer:
+    if name not in REGULARIZERS:
+        raise unknown("regularizer", name, REGULARIZERS)
+    return _KINDS[REGULARIZERS[name]](Simplex(experts))
+
+
+def regularizer_and_look(trace: Trace, look: Look | None) -> tuple[Regularizer, Look]:
     """The regularizer of a trace that can be drawn on a triangle, and its learner's look."""
     if len(trace.experts) != 3:
         raise ValueError(f"This picture needs three experts, not {len(trace.experts):,}.")

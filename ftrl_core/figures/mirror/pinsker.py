@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...catalogue import Number
-from ...links import Query, read_number
 from ...mirror import pinsker_sides
 from ..scene import Panel, Scene, dot, key_entry, line, segment, text
 from ..style import formula
@@ -12,10 +11,6 @@ from .parts import FIRST, SECOND, THIRD, axes, rounded
 P, Q = Number("p", "p", 0.2, 0.0, 1.0), Number("q", "q", 0.9, 0.01, 0.99)
 _TOP = 2.5
 _PAIRS = 400
-
-
-def from_query(query: Query) -> tuple[float, float]:
-    return read_number(query, P), read_number(query, Q)
 
 
 def pinsker_scene(p: float, q: float) -> Scene:

@@ -4,13 +4,11 @@ import numpy as np
 
 from ...arrays import Floats
 from ...catalogue import Number
-from ...links import Query, read_choice, read_number
 from ...mirror import bregman_ball, clip_and_renormalise, unconstrained
 from ...mirror.balls import polygon
 from ..scene import Panel, Parts, Scene, dot, key_entry, line, segment, text
 from ..style import formula
-from .named import REGULARIZERS, named_regularizer
-from .parts import FIRST, SECOND, axes, rounded, vector
+from .parts import FIRST, REGULARIZERS, SECOND, axes, named_regularizer, rounded, vector
 
 WINDOW = (-0.3, 1.7)
 W1, W2 = Number("w1", "Weight on Expert 1", 1.2, *WINDOW), Number("w2", "Weight on Expert 2", 0.4, *WINDOW)
@@ -18,10 +16,6 @@ BESIDE = {name: title for name, title in REGULARIZERS.items() if name != "quadra
 _SQUARE = polygon(np.array([[0.0, 1, 1, 0], [0, 0, 1, 1]]), 300)
 # Well outside the window, so that a ball is cut off only where its regularizer ends.
 _BEYOND = (-2.0, 3.0)
-
-
-def from_query(query: Query) -> tuple[tuple[float, float], str]:
-    return (read_number(query, W1), read_number(query, W2)), read_choice(query, "beside", BESIDE)
 
 
 def projection_scene(point: tuple[float, float], regularizer: str) -> Scene:

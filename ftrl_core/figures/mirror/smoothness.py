@@ -4,19 +4,13 @@ import numpy as np
 
 from ...arrays import Floats
 from ...catalogue import Number
-from ...links import Query, read_choice, read_number
 from ...mirror import FUNCTIONS
 from ..scene import Parts, Scene, dot, key_entry, line
 from ..style import formula, number
-from .conjugate import dual_pair, slope_of
+from .conjugate import dual_pair
 from .parts import FIRST, SECOND, padded, rounded
 
 FACTOR = Number("factor", "Multiply ψ by", 1.0, 1.0, 4.0)
-
-
-def from_query(query: Query) -> tuple[str, float, float]:
-    name = read_choice(query, "function", FUNCTIONS)
-    return name, read_number(query, slope_of(FUNCTIONS[name])), read_number(query, FACTOR)
 
 
 def smoothness_scene(name: str, slope: float, factor: float) -> Scene:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ...cost import Cost
 from ...learners import Regularized
-from ...links import Query
+from ...links import Query, read_choice, read_number
+from ...mirror import FUNCTIONS
 from ...mirror.runs import analysis_cost, as_regularized
 from ...trace import Trace
 from ..scene import Scene
@@ -45,11 +47,27 @@ GAMES = {
     "lazy": GamePicture(lazy_agile_scene, "ogd", walks=lambda _: True, twins=("lazy", "agile")),
     "lemma-4": GamePicture(lemma_4_scene, "hedge", walks=lambda _: True, twins=("lazy",), constant_rate=True),
 }
-STILLS: dict[str, tuple[Callable[[Query], tuple[Any, ...]], Callable[..., Scene]]] = {
-    "projection": (projection.from_query, projection.projection_scene),
-    "balls": (balls.from_query, balls.balls_scene),
-    "conjugate": (conjugate.from_query, conjugate.conjugate_scene),
-    "lemma-7": (smoothness.from_query, smoothness.smoothness_scene),
-    "pinsker": (pinsker.from_query, pinsker.pinsker_scene),
-    "jensen": (jensen.from_query, jensen.jensen_scene),
+STILLS: dict[str, Callable[..., Scene]] = {
+    "projection": projection.projection_scene,
+    "balls": balls.balls_scene,
+    "conjugate": conjugate.conjugate_scene,
+    "lemma-7": smoothness.smoothness_scene,
+    "pinsker": pinsker.pinsker_scene,
+    "jensen": jensen.jensen_scene,
 }
+
+
+def still_inputs(topic: str, query: Query) -> tuple[Any, ...]:
+    """The arguments that a link gives to one of `STILLS`."""
+    read = partial(read_number, query)
+    if topic == "projection":
+        return (read(projection.W1), read(projection.W2)), read_choice(query, "beside", projection.BESIDE)
+    if topic == "balls":
+        return balls.from_query(query)
+    if topic == "pinsker":
+        return read(pinsker.P), read(pinsker.Q)
+    if topic == "jensen":
+        return read(jensen.A), read(jensen.B), read(jensen.CHANCE)
+    name = read_choice(query, "function", FUNCTIONS)
+    point, slope = conjugate.point_on(FUNCTIONS[name]), conjugate.slope_of(FUNCTIONS[name])
+    return name, *map(read, (point, slope) if topic == "conjugate" else (slope, smoothness.FACTOR))

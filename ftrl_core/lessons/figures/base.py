@@ -53,12 +53,17 @@ class Figure(ABC):
     def sizes(self) -> dict[str, float]:
         return {"rounds": self.rounds, "experts": self.experiment.experts}
 
-    def picked(self, scene: Scene, names: Sequence[str]) -> Scene:
-        """Some of a scene whose panels are `self.panels`, in order. All of them keep the page's layout."""
-        named = dict(zip(self.panels, scene.panels, strict=False))
-        panels = [named[name] for name in names if name in named and name != NUMBERS]
-        whole = len(panels) > 1 and [*names][: len(scene.panels)] == [*named]
-        return narrowed(scene, panels if whole else arranged(panels), names)
+    def drawn_by(self, build: Callable[[int | None], Scene], values: Mapping[str, float]) -> Run:
+        """For a scene whose panels are `self.panels`, in order. All of them keep the page's layout."""
+
+        def picked(names: Sequence[str], near: int | None) -> Scene:
+            scene = build(near)
+            named = dict(zip(self.panels, scene.panels, strict=False))
+            panels = [named[name] for name in names if name in named and name != NUMBERS]
+            whole = len(panels) > 1 and [*names][: len(scene.panels)] == [*named]
+            return narrowed(scene, panels if whole else arranged(panels), names)
+
+        return Run(values, picked)
 
     @abstractmethod
     def run(self) -> Run: ...

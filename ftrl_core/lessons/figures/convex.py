@@ -1,5 +1,8 @@
 """The Convex page's figures in a lesson."""
 
+from functools import partial
+
+from ...convex import ConvexTrace
 from ...experiment import LINK_KEYS
 from ...figures.convex.scenes import convex_scene, curvature_scene
 from ...figures.convex.view import TOPICS, ConvexView, read_games
@@ -30,36 +33,20 @@ class Convex(Figure):
         self.cost = self.games.cost + COST_OF_VALUES
 
     def run(self) -> Run:
-        return self._curvature() if self.topic == "curvature" else self._descent()
+        if self.topic == "curvature":
+            flat, curved = self.games.compare_curvature()
+            build, each = partial(curvature_scene, flat, curved), list(map(_curvature, flat, curved))
+        else:
+            traces = [trace.against(self.drawn.comparator) for trace in self.games.run()]
+            build, each = partial(convex_scene, traces, self.drawn), list(map(_descent, traces))
+        return self.drawn_by(build, {"rounds": self.rounds, **by_learner(each)})
 
-    def _descent(self) -> Run:
-        traces = [trace.against(self.drawn.comparator) for trace in self.games.run()]
-        each = [
-            {
-                "eta": trace.eta,
-                "regret": trace.regret[-1],
-                "linearised_regret": trace.linearised_regret[-1],
-                "theorem_1": trace.bound[-1],
-                "guarantee": trace.guarantee[-1],
-            }
-            for trace in traces
-        ]
-        return Run(
-            {"rounds": self.rounds, **by_learner(each)},
-            lambda names, near: self.picked(convex_scene(traces, self.drawn, near), names),
-        )
 
-    def _curvature(self) -> Run:
-        flat, curved = self.games.compare_curvature()
-        each = [
-            {
-                "flat_regret": one.hindsight_regret[-1],
-                "curved_regret": other.hindsight_regret[-1],
-                "curved_guarantee": other.guarantee[-1],
-            }
-            for one, other in zip(flat, curved, strict=True)
-        ]
-        return Run(
-            {"rounds": self.rounds, **by_learner(each)},
-            lambda names, near: self.picked(curvature_scene(flat, curved, near), names),
-        )
+def _descent(trace: ConvexTrace) -> dict[str, float | None]:
+    last = {name: getattr(trace, name)[-1] for name in ("regret", "linearised_regret", "guarantee")}
+    return {"eta": trace.eta, "theorem_1": trace.bound[-1], **last}
+
+
+def _curvature(flat: ConvexTrace, curved: ConvexTrace) -> dict[str, float | None]:
+    regrets = {"flat_regret": flat.hindsight_regret[-1], "curved_regret": curved.hindsight_regret[-1]}
+    return {**regrets, "curved_guarantee": curved.guarantee[-1]}

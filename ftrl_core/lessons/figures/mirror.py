@@ -6,8 +6,8 @@ import numpy as np
 
 from ... import mirror
 from ...cost import Cost
-from ...figures.mirror.named import named_regularizer
-from ...figures.mirror.topics import GAMES, STILLS
+from ...figures.mirror.parts import named_regularizer
+from ...figures.mirror.topics import GAMES, STILLS, still_inputs
 from ...figures.subject import OF, Subject, read_place
 from ...links import Query, read_choice
 from .arena import trace_values
@@ -39,15 +39,13 @@ class Mirror(Figure):
         self.topic = read_choice(query, "topic", [*GAMES, *STILLS])
         self.cost = COST_OF_VALUES + _SEARCHING
         if self.topic in STILLS:
-            self.inputs = STILLS[self.topic][0](query)
+            self.inputs = still_inputs(self.topic, query)
         else:
             # Left to itself, the page would choose the learner that suits the topic best.
             self.query.setdefault(OF.name, ["1"])
             subject = Subject.at(self.experiment, read_place(query, self.experiment))
             self.inputs = (subject,)
             self.cost += subject.alone.cost + GAMES[self.topic].cost(subject)
-            if subject.alone.experts != 3:
-                raise ValueError(f"topic={self.topic} is drawn on a triangle, so it needs experts=3.")
         self.view = self.topic, self.inputs
         # The balls have a panel for each regularizer, under its name.
         self.panels = (*(self.inputs[1] if self.topic == "balls" else _PANELS[self.topic]), NUMBERS)
@@ -55,8 +53,7 @@ class Mirror(Figure):
     def run(self) -> Run:
         if self.topic in GAMES:
             return self._game(*self.inputs)
-        values = _VALUES[self.topic](*self.inputs)
-        return Run(values, lambda names, _: self.picked(STILLS[self.topic][1](*self.inputs), names))
+        return self.drawn_by(lambda _: STILLS[self.topic](*self.inputs), _VALUES[self.topic](*self.inputs))
 
     def _game(self, subject: Subject) -> Run:
         (trace,), build = subject.alone.run(), GAMES[self.topic].scene
@@ -71,7 +68,7 @@ class Mirror(Figure):
         if self.topic == "lazy":
             lazy, agile = (mirror.twin(trace, agile) for agile in (False, True))
             values["twins_apart"] = float(np.abs(lazy.weights - agile.weights).max())
-        return Run(values, lambda names, near: self.picked(build(trace, subject.look, near), names))
+        return self.drawn_by(lambda near: build(trace, subject.look, near), values)
 
 
 def _projection(point: tuple[float, float], beside: str) -> dict[str, float]:

@@ -1,7 +1,5 @@
 """The Proof page's figure in a lesson."""
 
-from collections.abc import Sequence
-
 from ...figures.proof import ProofView, proof_scene
 from ...figures.scene import Scene
 from ...links import Query
@@ -25,11 +23,11 @@ class Proof(Figure):
         view = self.view
         (trace,) = view.subject.alone.run()
 
-        def scene(names: Sequence[str], near: int | None) -> Scene:
+        def scene(near: int | None) -> Scene:
             proof = prove(trace, view.route, view.comparator, view.frames(near))
-            return self.picked(proof_scene(proof, trace.label, view.subject.look), names)
+            return proof_scene(proof, trace.label, view.subject.look)
 
         final = prove(trace, view.route, view.comparator)
         rows = {row.key: row.values for row in final.levels} | {row.key: row.change for row in final.steps}
         values = {f"row_{key.replace('-', '_')}": float(values[-1]) for key, values in rows.items()}
-        return Run(trace_values([trace]) | values, scene)
+        return self.drawn_by(scene, trace_values([trace]) | values)

@@ -33,16 +33,13 @@ class Tradeoff(Figure):
         points = self.study.marks(table)
         if self.chosen is not None:
             points["chosen"] = self.study.nearest(table, self.chosen)
-        values = {
+        values = self.sizes | {
             f"{mark}_{name}": float(getattr(point, name))
             for mark, point in points.items()
             for name in ("eta", "regret", "stability", "range_term", "guarantee")
         }
         values["ftl_regret"] = table.of(studies.LEADER).points[0].regret
-        return Run(
-            self.sizes | values,
-            lambda names, _: self.picked(tradeoff_scene(self.study, table, self.log, self.chosen), names),
-        )
+        return self.drawn_by(lambda _: tradeoff_scene(self.study, table, self.log, self.chosen), values)
 
 
 class Scaling(Figure):

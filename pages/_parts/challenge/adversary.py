@@ -118,15 +118,7 @@ def _pad(game: AdversaryGame, status: str, hinting: bool, rest: Plan | None) -> 
         pad.button("Restart", "restart", off=not game.played),
         pad.button("Hint", "hint", pressed=hinting),
     ]
-    start = [0.5, 0, 0][: game.experts]
-    fields = {
-        "label": "Any losses",
-        "noun": "Loss",
-        "start": start,
-        "max": 1,
-        "step": 1 / GRAIN,
-        "off": game.over,
-    }
+    fields = pad.boxes("Any losses", "Loss", [0.5, 0, 0][: game.experts], 1, 1 / GRAIN, game.over)
     pad.show(status, moves, tools, fields, partial(_apply, game))
 
 
@@ -162,5 +154,5 @@ def _setup(game: AdversaryGame) -> None:
         rounds = widgets.bound("challenge-rounds", game.rounds, lambda new: shared.change(game, rounds=new))
         widgets.number_widget(ROUNDS, rounds)
         experts = widgets.bound("challenge-experts", game.experts, partial(_restart, game))
-        st.segmented_control(EXPERTS.label, (2, 3), required=True, **experts)
+        widgets.pick(EXPERTS.label, {2: "2", 3: "3"}, experts)
     widgets.choice("pattern", "Repeat plays", _PATTERNS, menu=True)

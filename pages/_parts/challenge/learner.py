@@ -73,14 +73,7 @@ def _pad(game: LearnerGame) -> None:
         pad.button("Same again", "again", off=game.over or not game.played),
         pad.button("New game", "new"),
     ]
-    fields = {
-        "label": "Any shares",
-        "noun": "Share",
-        "start": [50, 30, 20],
-        "max": 100,
-        "step": 1,
-        "off": game.over,
-    }
+    fields = pad.boxes("Any shares", "Share", [50, 30, 20], 100, 1, game.over)
     pad.show(_status(game), moves, tools, fields, partial(_apply, game))
 
 

@@ -14,7 +14,6 @@ from ftrl_core.challenge.handin import LONGEST_LINK, ROLES, to_query
 from ftrl_core.cost import Cost
 
 from ..._ui import downloads, link, uploads, widgets
-from ..._ui.text import plain
 
 Kind = TypeVar("Kind", AdversaryGame, LearnerGame)
 
@@ -89,8 +88,3 @@ def load_file() -> None:
         store(from_file(content))
 
     uploads.file_box("Load a game", "challenge-file", take, type="json", max_upload_size=1)
-
-
-def refuse(error: ValueError) -> None:
-    """Say why a tap did nothing, without moving the buttons from under the finger."""
-    st.toast(plain(error), icon=":material/error:")

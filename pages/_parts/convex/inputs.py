@@ -1,9 +1,8 @@
 """The Convex page's controls and link keys."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import streamlit as st
@@ -11,14 +10,11 @@ import streamlit as st
 from ftrl_core.catalogue import written
 from ftrl_core.convex import CONVEX_LEARNERS, STREAMS, ConvexExperiment
 from ftrl_core.convex.problem import Problem
-from ftrl_core.cost import DASHBOARD_BUDGET, check
 from ftrl_core.figures.convex import view
-from ftrl_core.figures.convex.view import ConvexView, read_games, read_point
+from ftrl_core.figures.convex.view import read_games, read_point
 from ftrl_core.game import SEED
 
-from ..._ui import compute, controls, link, widgets
-
-Result = TypeVar("Result")
+from ..._ui import controls, link, widgets
 
 _RADIUS_LABELS = {"ball": "Radius B", "box": "Half the side, B/√2", "space": "B, the ‖u‖ that η is tuned for"}
 
@@ -40,20 +36,13 @@ def sidebar(curvature: bool) -> ConvexExperiment:
             controls.sizes(link.experiment(), hide={"experts", "seed"})
             widgets.number(SEED, disabled=not STREAMS.parse(games.stream).build().random)
         if not curvature:
-            controls.rate(
-                CONVEX_LEARNERS.parse("ogd").replace(eta=games.eta), games.tuning, "convex", _set_rate
-            )
+            ogd = CONVEX_LEARNERS.parse("ogd").replace(eta=games.eta)
+            controls.rate(ogd, games.tuning, "convex", _set_rate)
             st.caption("The tuned η is Theorem 1's $B/(L\\sqrt{T})$.")
     return games
 
 
-def computed(games: ConvexExperiment, job: Callable[[], Result], script: str) -> Result:
-    """`job`, a method of `games`, if the shared server can afford it. `script` does the same at home."""
-    check(games.cost, DASHBOARD_BUDGET, f"{games.rounds:,} rounds of convex losses", script)
-    return compute.shared((games, job.__name__), job, games.cost)
-
-
-def view_controls(problem: Problem) -> ConvexView:
+def view_controls(problem: Problem) -> None:
     widgets.choice("follow", "Learner to follow", view.FOLLOWED, compact=True)
     unbounded = math.isinf(problem.setting.span)
     widgets.several("show", "Show", view.OVERLAYS, disabled=unbounded, compact=True)
@@ -73,7 +62,6 @@ def view_controls(problem: Problem) -> ConvexView:
         )
         if given:
             st.button("Back to the best u", on_click=link.change, args=({"u": None},))
-    return ConvexView.from_query(link.query())
 
 
 def choose_comparator(problem: Problem, x: float, y: float) -> None:

@@ -14,11 +14,6 @@ from ..._ui import link, turns, uploads, widgets
 from ..._ui.text import plain
 
 UPLOAD = "upload"
-_STYLE = """
-.st-key-lesson-choices :is(button, button > div) { justify-content: start; text-align: left; }
-.st-key-lesson-choices button p { font-size: var(--ftrl-font-size, 16px); }
-.st-key-lesson-step { outline: none; }
-"""
 # The buttons for the way on lie below a step, but the next one is read from its top. The first step shown,
 # which has no tabindex yet, leaves the focus alone: the page may be in someone's slides.
 _BACK_TO_THE_QUESTION = """{
@@ -50,7 +45,7 @@ def choose() -> Place | None:
         lessons[UPLOAD], titles[UPLOAD] = uploaded, f"Your file: {uploaded.title}"
     elif name == UPLOAD:
         titles[UPLOAD] = "Your file"
-    st.html(f"<style>{lesson_style()}{_STYLE}</style>")
+    st.html(f"<style>{lesson_style()}</style>")
     row = widgets.row("lessons")
     with row:
         binding = widgets.bound("lesson-name", name, _go)

@@ -7,13 +7,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ftrl_core import ADVERSARIES, LEARNERS, Experiment, Regularized, Regularizer
 from ftrl_core.cost import DASHBOARD_BUDGET, Cost, check
-from ftrl_core.experiment import MOST_LEARNERS
 from ftrl_core.figures.mirror.topics import GamePicture
 from ftrl_core.figures.style import looks
 from ftrl_core.figures.subject import OF, Subject
 from ftrl_core.game import as_learner, describe
 
-from ..._ui import compute, controls, link, player, turns, widgets
+from ..._ui import compute, controls, link, player, refusal, turns, widgets
 from ..._ui.text import glyph, plain
 
 _DRAWING = Cost(0.1, 20e6)
@@ -53,12 +52,7 @@ def _choose(
     left_out = ", ".join(label for place, label in enumerate(labels) if place not in able)
     needs = "this picture needs a regularizer, and rates that are fixed before the game"
     if not able:
-        title, changed = (
-            LEARNERS.parse(picture.best_with).label,
-            (*names[: MOST_LEARNERS - 1], picture.best_with),
-        )
-        action = f"Add {title}" if len(names) < MOST_LEARNERS else f"Put {title} in the last one's place"
-        _offer(f"Nothing to draw for {left_out}: {needs}.", action, learners=changed)
+        refusal.offer_learner(f"Nothing to draw for {left_out}: {needs}.", picture.best_with)
         return None
     best = _kind(as_learner(picture.best_with), experiment)
     place = next((place for place, each in able.items() if _kind(each, experiment) is best), min(able))
@@ -98,4 +92,4 @@ def _has_three_experts(experiment: Experiment) -> bool:
 
 
 def _offer(why: str, action: str, **changes: object) -> None:
-    widgets.offer(why, action, partial(link.change_experiment, **changes), key="mirror-offer", type="primary")
+    widgets.offer(why, action, partial(link.change_experiment, **changes), key="offer", type="primary")

@@ -10,22 +10,19 @@ import streamlit as st
 from ftrl_core.arrays import Floats
 from ftrl_core.catalogue import Number, written
 from ftrl_core.figures.mirror import balls, conjugate, jensen, pinsker, projection, smoothness
-from ftrl_core.figures.mirror.named import REGULARIZERS
-from ftrl_core.figures.mirror.topics import STILLS
+from ftrl_core.figures.mirror.parts import REGULARIZERS
+from ftrl_core.figures.mirror.topics import STILLS, still_inputs
 from ftrl_core.figures.simplex import from_plane
 from ftrl_core.mirror import FUNCTIONS, Function
 
 from ..._ui import compute, link, player, widgets
 
-OnClick = Callable[[str, float, float], None]
-
 
 def show(topic: str) -> str:
     """Draw the topic's controls and its scene, and return that."""
-    read, build = STILLS[topic]
-    inputs = read(link.query())
+    build, inputs = STILLS[topic], still_inputs(topic, link.query())
     with st.sidebar:
-        on_click = _CONTROLS[topic]()
+        on_click = _controls(topic)
     # The playhead waits in the link for the next game picture, and the player reads it.
     player.paused_round(link.experiment().rounds)
     scene = compute.scene((build, inputs), partial(build, *inputs))
@@ -33,58 +30,37 @@ def show(topic: str) -> str:
     return scene
 
 
-def _projection() -> OnClick:
-    st.markdown(r"**The unprojected point** $\tilde w$")
-    _sliders(projection.W1, projection.W2)
-    widgets.choice("beside", "Beside the quadratic", projection.BESIDE, menu=True)
-    return lambda _, x, y: _set({projection.W1: x, projection.W2: y})
-
-
-def _balls() -> OnClick:
-    st.markdown("**The point** $v$")
-    for expert, weight in enumerate(balls.from_query(link.query())[0]):
-        binding = widgets.bound(f"mirror-weight-{expert}", weight, partial(_set_weight, expert))
-        widgets.number_widget(replace(balls.WEIGHT, label=f"Weight on Expert {expert + 1}"), binding)
-    widgets.number(balls.SIZE)
-    widgets.several("regularizers", "Regularizers", REGULARIZERS, balls.OPENING_REGULARIZERS)
-    st.caption("With none chosen, all are drawn.")
-    return lambda _, x, y: _set_point(from_plane(x, y))
-
-
-def _conjugate() -> OnClick:
+def _controls(topic: str) -> Callable[[str, float, float], None]:
+    """Draw the topic's controls, and return what a click on its picture does."""
+    if topic == "projection":
+        st.markdown(r"**The unprojected point** $\tilde w$")
+        _sliders(projection.W1, projection.W2)
+        widgets.choice("beside", "Beside the quadratic", projection.BESIDE, menu=True)
+        return lambda _, x, y: _set({projection.W1: x, projection.W2: y})
+    if topic == "balls":
+        st.markdown("**The point** $v$")
+        for expert, weight in enumerate(balls.from_query(link.query())[0]):
+            binding = widgets.bound(f"mirror-weight-{expert}", weight, partial(_set_weight, expert))
+            widgets.number_widget(replace(balls.WEIGHT, label=f"Weight on Expert {expert + 1}"), binding)
+        widgets.number(balls.SIZE)
+        widgets.several("regularizers", "Regularizers", REGULARIZERS, balls.OPENING_REGULARIZERS)
+        st.caption("With none chosen, all are drawn.")
+        return lambda _, x, y: _set_point(from_plane(x, y))
+    if topic == "pinsker":
+        st.markdown("**Two coins**, with chances of heads $p$ and $q$")
+        _sliders(pinsker.P, pinsker.Q)
+        return lambda _, x, __: _set({pinsker.Q: x})
+    if topic == "jensen":
+        st.markdown("**The random variable** $X$")
+        a, b, _ = _sliders(jensen.A, jensen.B, jensen.CHANCE)
+        return lambda _, x, __: _set({jensen.B if abs(x - b) < abs(x - a) else jensen.A: x})
     function = _choose_function()
     point, slope = conjugate.point_on(function), conjugate.slope_of(function)
-    _sliders(point, slope)
-    return lambda panel, x, _: _set({slope if panel == "slope" else point: x})
-
-
-def _smoothness() -> OnClick:
-    function = _choose_function()
-    slope = conjugate.slope_of(function)
+    if topic == "conjugate":
+        _sliders(point, slope)
+        return lambda panel, x, _: _set({slope if panel == "slope" else point: x})
     _, factor = _sliders(slope, smoothness.FACTOR)
     return lambda panel, x, _: _set({slope: x if panel == "slope" else function.times(factor).slope_at(x)})
-
-
-def _pinsker() -> OnClick:
-    st.markdown("**Two coins**, with chances of heads $p$ and $q$")
-    _sliders(pinsker.P, pinsker.Q)
-    return lambda _, x, __: _set({pinsker.Q: x})
-
-
-def _jensen() -> OnClick:
-    st.markdown("**The random variable** $X$")
-    a, b, _ = _sliders(jensen.A, jensen.B, jensen.CHANCE)
-    return lambda _, x, __: _set({jensen.B if abs(x - b) < abs(x - a) else jensen.A: x})
-
-
-_CONTROLS = {
-    "projection": _projection,
-    "balls": _balls,
-    "conjugate": _conjugate,
-    "lemma-7": _smoothness,
-    "pinsker": _pinsker,
-    "jensen": _jensen,
-}
 
 
 def _sliders(*parameters: Number) -> list[float]:

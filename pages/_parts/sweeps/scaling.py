@@ -57,15 +57,11 @@ def explain_changes(studies: Sequence[Scaling], notes: Sequence[str]) -> None:
 
 def offer_both_panels(studies: Sequence[Scaling], opening: Experiment) -> None:
     def works(experiment: Experiment) -> bool:
-        return all(has_curves(replace(study, experiment=experiment)) for study in studies)
+        plans = (replace(study, experiment=experiment).plan(BUDGET)[0] for study in studies)
+        return all(len({job.setting for job in plan.jobs}) > 2 for plan in plans)
 
     if not works(studies[0].experiment):
         refusal.offer_instead(studies[0].experiment, works, opening)
-
-
-def has_curves(study: Scaling) -> bool:
-    plan, _ = study.plan(BUDGET)
-    return len({job.setting for job in plan.jobs}) > 2
 
 
 def slopes(learners: Sequence[str], tables: Sequence[Table]) -> None:

@@ -61,13 +61,6 @@ def choose_learner(experiment: Experiment) -> Tradeoff | None:
     return Tradeoff(experiment, int(widgets.choice("swept", "Learner", options, compact=True)) - 1)
 
 
-def offer_a_learner(experiment: Experiment, opening: Experiment) -> None:
-    learners = (*experiment.learners[: MOST_LEARNERS - 1], opening.learners[0])
-    why = "None of these learners takes an η, so there is nothing to sweep."
-    action = f"Add {shared.label(opening.learners[0])}"
-    widgets.offer(why, action, lambda: link.change({"learner": learners}), type="primary")
-
-
 def plan_or_explain(study: Tradeoff, opening: Experiment) -> Plan | None:
     def works(experiment: Experiment) -> bool:
         try:
