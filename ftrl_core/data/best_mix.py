@@ -30,7 +30,7 @@ def best_mix_seconds(rounds: int, experts: int, loss: Loss) -> float:
     if loss is LINEAR:
         return 0.0
     steps, a_round = (45, 5e-8) if loss.curvature is None else (20, 2e-8)
-    a_round += 4e-9 * experts + 3e-11 * experts**2
+    a_round += 5e-9 * experts + 3e-11 * experts**2
     return steps * (3e-4 + rounds * a_round + 4e-11 * experts**3)
 
 
@@ -42,11 +42,10 @@ def best_mix(values: Floats, outcomes: Floats, loss: Loss) -> BestMix:
     best, upper = np.where(np.arange(count) == totals.argmin(), 1.0, 0.0), float(totals.min())
     if loss is LINEAR:
         return BestMix(best, 0.0, True)
-    mean = values.mean(axis=1)
-    offsets, rounded = values - mean[:, None], _Rounded(loss, outcomes)
+    rounded = _Rounded(loss, outcomes)
     point, lower = np.full(count, 1 / count), -np.inf if loss is GROWTH else 0.0
     # The barrier and the rounding each move the least total by about `slack`.
-    slack = float(np.abs(loss.value(mean, outcomes)).sum()) or float(np.ptp(totals))
+    slack = float(np.abs(loss.value(values @ point, outcomes)).sum()) or float(np.ptp(totals))
     size = float(np.abs(own @ best).sum())
     floor = _PERFECT * (size or slack)
     if not slack:  # nobody loses anything
@@ -56,6 +55,8 @@ def best_mix(values: Floats, outcomes: Floats, loss: Loss) -> BestMix:
         losses = loss.value(mixes, outcomes)
         if losses.sum() < upper:
             best, upper, size = point, float(losses.sum()), float(np.abs(losses).sum())
+        # From a fixed centre such as the mean, one wild value would swamp its row's other offsets.
+        offsets = values - mixes[:, None]
         slopes, curvatures = rounded.derivatives(mixes, width)
         step, fall = _newton_step(offsets, point, slopes, curvatures, barrier)
         moves = offsets @ step

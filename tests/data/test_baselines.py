@@ -61,6 +61,16 @@ def test_a_wild_expert_does_not_loosen_the_tolerance(loss):
     np.testing.assert_allclose(found.weights, [0, 0.5, 0.5, 0], atol=1e-5)
 
 
+@pytest.mark.parametrize(("seed", "loss"), [(5, "absolute"), (23, "percentage")])
+def test_heavy_tails_do_not_loosen_the_tolerance(seed, loss):
+    rng = np.random.default_rng(seed)
+    y = rng.standard_cauchy(200)
+    x = y[:, None] + rng.standard_cauchy((200, 8))
+    found = best_mix(x, y, forecast_loss(loss))
+    assert found.settled
+    assert TRUE_LOSS[loss](x @ found.weights, y).sum() == pytest.approx(solved(x, y, loss), rel=TOLERANCE)
+
+
 def test_rebalancing_between_cash_and_a_seesaw():
     scores = analyse(pd.DataFrame({"cash": [1.0] * 20, "seesaw": [2, 0.5] * 10}), "relatives").scores(19)
     assert scores.wealth["best expert"] == pytest.approx(1)
