@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..arrays import Ints
 from ..blocks import between_blocks
@@ -37,25 +37,30 @@ class Grid:
 
 def filled_rows(rows: Rows, limits: Limits) -> Iterator[tuple[int, list[str]]]:
     width, pause = 0, between_blocks.get()
-    for line, row in rows:
-        if len(row) > width or not line % 100:
+    for count, (line, row) in enumerate(rows):
+        if len(row) > width or not count % 100:
             width = max(width, len(row))
+            limits.check_raw_shape(line, width)
             pause()
-        limits.check_raw_shape(line, width)
-        if any(cells := list(map(str.strip, row))):
-            yield line, cells
+        if any(map(str.strip, row)):
+            yield line, row
 
 
 def collect(rows: Rows, delimiter: str = "") -> Grid:
-    lines, kept = [], []
-    for line, cells in rows:
+    head: list[list[str]] = []
+    lines, counts, flat = [], [], []  # a list for each row would keep the garbage collector busy
+    for line, row in rows:
         lines.append(line)
-        kept.append(cells)
-    columns = [
-        pa.chunked_array([[cell or None for cell in cells]], pa.string()) for cells in zip_longest(*kept)
-    ]
-    widths = np.array([len(row) for row in kept], np.int64)
-    return Grid(kept[:HEAD], columns, np.array(lines, np.int64), widths, delimiter)
+        counts.append(len(row))
+        flat += row
+        if len(head) < HEAD:
+            head.append([cell.strip() for cell in row])
+    cells = pc.utf8_trim_whitespace(pa.array(flat, pa.string()))
+    cells, widths = pc.if_else(pc.equal(cells, ""), None, cells), np.array(counts, np.int64)
+    starts = np.cumsum(widths) - widths
+    places = (pa.array(starts + place, mask=widths <= place) for place in range(widths.max(initial=0)))
+    columns = [pa.chunked_array([cells.take(each)]) for each in places]
+    return Grid(head, columns, np.array(lines, np.int64), widths, delimiter)
 
 
 def cell_text(value: object, decimal: str | None = None) -> str:

@@ -122,16 +122,39 @@ def decimal_mark(columns: Mapping[str, Any], lines: Ints, delimiter: str) -> tup
         )
         point, comma = matches(cells, _NUMBER["."]), matches(cells, _NUMBER[","])
         for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
-        if for_comma > for_point:
-            return ",", "Numbers have a decimal comma."
-        if for_point:
+        if for_point or for_comma:
+            mark = "," if for_comma > for_point else "."
+            for name, column in columns.items():
+                _refuse_doubt(_lone_thousands(column, mark), name, column, lines)
+            if mark == ",":
+                return mark, "Numbers have a decimal comma."
             grouped = bool((point & matches(cells, ",")).any())
-            return ".", "Numbers have a decimal point; commas mark thousands." * grouped
-    if (either := point & comma & matches(cells, f"[{doubtful}]")).any():
-        column, row = divmod(first := int(either.argmax()), len(lines))
+            return mark, "Numbers have a decimal point; commas mark thousands." * grouped
+    for name, column in columns.items():
+        _refuse_doubt(_either(column, doubtful), name, column, lines)
+    return ".", ""
+
+
+def _either(cells: pa.ChunkedArray, marks: str) -> Mask:
+    """The cells such as 1,234, in which one of `marks` could be the decimal mark or part off thousands."""
+    either = matches(cells, rf"^\D*[1-9]\d{{0,2}}[{marks}]\d{{3}}\D*$")
+    return either & classify(cells)[0] if either.any() else either
+
+
+def _lone_thousands(cells: pa.ChunkedArray, mark: str) -> Mask:
+    """A 1,234 in a column with 0.5 but no 1,234.5, where either could be a slip of the decimal mark."""
+    other = ".,".replace(mark, "")
+    if not (holds(cells, other) and matches(cells, rf"\d[{mark}]\d").any()):
+        return np.zeros(0, bool)
+    shown = matches(cells, rf"[{other}]\d{{3}}[.,]").any()
+    return np.zeros(0, bool) if shown else _either(cells, other)
+
+
+def _refuse_doubt(doubtful: Mask, name: str, cells: pa.ChunkedArray, lines: Ints) -> None:
+    if doubtful.any():
+        row = int(doubtful.argmax())
         raise TableError(
-            f"{place(lines[row], list(columns)[column])}: {quoted(cells[first].as_py())} could be a "
-            "decimal or thousands, and no other cell tells. Set the decimal mark.",
+            f"{place(lines[row], name)}: {quoted(cells[row].as_py())} could be a decimal or thousands, "
+            "and the other cells do not tell. Set the decimal mark.",
             "decimal",
         )
-    return ".", ""

@@ -1,3 +1,4 @@
+import contextvars
 import io
 import json
 import zipfile
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from ftrl_core.blocks import between_blocks
 from ftrl_core.tables import Limits, ReadOptions, TableError, from_frame, read_table, to_csv
 from ftrl_core.tables.export import spreadsheet_safe
 
@@ -135,6 +137,7 @@ def test_broken_files_name_the_cause(source, message):
         ('a,b\n"1,234",5\n', "decimal", ".", [[1234, 5]]),
         ("a;b\n1,234;5\n", "decimal", ",", [[1.234, 5]]),
         ("a\tb\n1.234\t5\n", "decimal", ",", [[1234, 5]]),
+        ("a;b\n12.345;5\n0,5;7\n", "decimal", ",", [[12345, 5], [0.5, 7]]),
         ("1,7\n2,5\n3,9\n", "roles", (("column 1", "labels"),), [[7], [5], [9]]),
         ("1,7\n2,5\n3,9\n", "roles", (("column 1", "numbers"),), [[1, 7], [2, 5], [3, 9]]),
         ("0,1,2\n0.5,0.5,1.0\n", "header", True, [[0.5, 0.5, 1]]),
@@ -152,7 +155,8 @@ def test_ambiguity_names_the_option_that_settles_it(text, option, choice, values
     assert_array_equal(read(text, **{option: choice}).values, values)
 
 
-def test_a_late_cell_settles_the_decimal_mark():
+def test_other_cells_settle_the_decimal_mark():
+    assert read('a,b\n"1,234",0.5\n987,1.5\n').values[0, 0] == 1234
     assert read("a;b\n" + "1,234;7\n" * 300 + "0,5;7\n").values[0, 0] == 1.234
 
 
@@ -281,37 +285,54 @@ def test_export_keeps_numbers_and_guards_other_separators():
     assert_array_equal(read(to_csv(frame)).values, frame.to_numpy())
 
 
+@pytest.mark.parametrize("rounds", [5, 300])
 @pytest.mark.parametrize(
-    "last",
+    ("last", "expected"),
     [
-        "",
-        "r,1,2\n",
-        "r,,2\n",
-        "r,1,\n",
-        "r,1\n",
-        "r,1,2,3\n",
-        "\nr,1,2\n",
-        "Total,1,2\n",
-        "r,x,2\n",
-        "r,inf,2\n",
-        '"r\ns",1,2\nr,1,2\n',
-        "r,NA,2\n",
-        "r,True,2\n",
+        ("r,1e-3,2", [0.001, 2]),
+        ("r,,NA", [NAN, NAN]),
+        ("r, ,–", [NAN, NAN]),
+        ("r,(3),-$2", [-3, -2]),
+        ('r,"1,234.5",−2', [1234.5, -2]),
+        ('"r, s",1,2', [1, 2]),
+        ("\nr,1,2\nTotal,7,7\nSource: our desk", [1, 2]),
+        ("r,1", "has 2 cells"),
+        ("r,1,2,3", "has 4 cells"),
+        ("r,0x1F,2", "'0x1F' is not a number"),
+        ("r,$ -,2", "is not a number"),
+        ("r,inf,2", "'inf' is not finite"),
+        ("r,44%,2", "'44%' has a % sign"),
+        ('r,"0,5",2', "does not use the decimal mark"),
+        ('r,"1,234",2', "decimal or thousands"),
     ],
 )
-def test_a_large_file_on_disk_reads_as_its_bytes_do(last, tmp_path, monkeypatch):
-    def outcome(source):
-        try:
-            table = read(source)
-        except TableError as error:
-            return str(error)
-        return table.names, repr(table.values.tolist()), table.labels, table.lines.tolist(), table.notes
-
+def test_an_odd_last_row_gives_its_numbers_or_a_message(rounds, last, expected, tmp_path, monkeypatch):
     monkeypatch.setattr("ftrl_core.tables.read._LARGE", 0)
-    rows = np.random.default_rng(1).normal(size=(100, 2))
-    data = ("name,é,b\n" + "".join(f"r,{a:.6f},{b:.6f}\n" for a, b in rows) + last).encode()
-    (tmp_path / "large.csv").write_bytes(data)
-    assert outcome(tmp_path / "large.csv") == outcome(data)
+    values = np.random.default_rng(1).uniform(2, 9, (rounds, 2))
+    (path := tmp_path / "t.csv").write_text(
+        "name,a,b\n" + "".join(f"r,{a},{b}\n" for a, b in values) + last, "utf-8"
+    )
+    if isinstance(expected, str):
+        with pytest.raises(TableError, match=f"Line {rounds + 2}.*{expected}"):
+            read(path)
+    else:
+        assert_array_equal(read(path).values, [*values, expected])
+
+
+def test_labels_of_a_long_file_keep_their_spelling():
+    rows = "".join(f"{i:04},{i / 7},{2000 + i}.10,{i:03}\n" for i in range(100))
+    for name, label in [("n", "0099"), ("period", "2099.10"), ("code", "099")]:
+        assert read("n,a,period,code\n" + rows, roles=((name, "labels"),)).labels[-1] == label
+    stamps = from_frame(pd.DataFrame({"timestamp": [1_700_000_000_000, 1_700_000_000_001], "a": [0.5, 2]}))
+    assert stamps.labels[0] == "1700000000000"
+
+
+def test_reading_can_rest_between_columns():
+    rests = []
+    context = contextvars.copy_context()
+    context.run(between_blocks.set, lambda: rests.append(1))
+    context.run(read, "a,b,c,d,e\n" + "0.5,1,0,1,0\n" * 100)
+    assert len(rests) >= 5
 
 
 @pytest.mark.parametrize("separator", [";", "\t", "|"])
