@@ -44,6 +44,8 @@ def _write_tables(folder: Path) -> dict[str, Path]:
     )
     small.to_csv(folder / "small.csv", index=False)
     large.to_csv(folder / "large.csv", index=False)
+    large.round().astype(int).to_csv(folder / "bits.csv", index=False)
+    large.round(1).to_csv(folder / "tenths.csv", index=False)
     large.iloc[:30_000, :7].to_csv(folder / "semicolons.csv", sep=";", decimal=",")
     large.iloc[:30_000, :7].to_excel(folder / "book.xlsx", index=False)
     (large.iloc[:30_000, :7] + 1).to_csv(folder / "medium.csv", index=False)
@@ -53,7 +55,9 @@ def _write_tables(folder: Path) -> dict[str, Path]:
 def _readers(files: dict[str, Path]) -> Iterator[list[object]]:
     cases: list[tuple[str, Path, Callable[[Path], object]]] = [
         ("CSV, 50 × 7", files["small"], pd.read_csv),
-        ("CSV, 100,000 × 50", files["large"], pd.read_csv),
+        ("CSV, 100,000 × 50, every digit", files["large"], pd.read_csv),
+        ("CSV, 100,000 × 50, cells 0 or 1", files["bits"], pd.read_csv),
+        ("CSV, 100,000 × 50, cells like 0.5", files["tenths"], pd.read_csv),
         (
             "Semicolons and decimal commas, 30,000 × 7",
             files["semicolons"],
@@ -62,12 +66,15 @@ def _readers(files: dict[str, Path]) -> Iterator[list[object]]:
         ("xlsx, 30,000 × 7", files["book"], pd.read_excel),
     ]
 
-    def read_and_run(path: Path) -> None:
-        ftrl_core.play("hedge", read_table(path).values).finals()
+    def read_and_run(source: Path | bytes, learner: str) -> None:
+        ftrl_core.analyse(read_table(source), learner=learner).runs[0].finals()
 
     for name, path, pandas_reader in cases:
-        taken = seconds(partial(read_and_run, path), 2)
-        yield [name, taken * 1e3, taken / seconds(partial(pandas_reader, path), 2)]
+        alone = seconds(partial(pandas_reader, path), 1)
+        sources: list[Path | bytes] = [path, path.read_bytes()]
+        jobs = [partial(read_and_run, source, learner) for learner in ("hedge", "ogd") for source in sources]
+        taken = [seconds(job, 1) for job in jobs]
+        yield [name, taken[0] * 1e3, *(each / alone for each in taken)]
 
 
 def _jobs(files: dict[str, Path], folder: Path) -> Iterator[list[object]]:
@@ -115,7 +122,9 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as name:
         files = _write_tables(Path(name))
         table(
-            "Reading a file and playing Hedge", ["File", "ms", "Over pandas' reading alone"], _readers(files)
+            "Reading a file and playing a learner, over pandas' reading of the path alone",
+            ["File", "Hedge, ms", "Hedge, path", "Hedge, bytes", "Lazy OGD, path", "Lazy OGD, bytes"],
+            _readers(files),
         )
         table("Milliseconds", ["Job", "Python", "Command line"], _jobs(files, Path(name)))
     table(

@@ -22,7 +22,7 @@ ABOUT = {
 
 
 def example_table(kind: str) -> Table:
-    """Made without pandas, whose import would be most of the Data page's first visit."""
+    """Made without the reader and `plotly.data`, whose imports would slow the Data page's first visit."""
     packed = files("plotly").joinpath("package_data/datasets/stocks.csv.gz").read_bytes()
     cells = np.loadtxt(gzip.decompress(packed).decode().splitlines(), str, delimiter=",")
     dates, prices = cells[1:, 0].tolist(), cells[1:, 1:].astype(float).T

@@ -48,23 +48,27 @@ def _tangents(rows: Rows, loss: Loss) -> Environment:
     near = _ROUNDING * np.maximum(np.abs(rows.outcomes), np.minimum(np.abs(rows.low), np.abs(rows.high)))
     scalars = np.column_stack([base, rows.high, rows.outcomes, near, ~rows.awake.all(axis=1)])
     value, slope = loss.value, loss.slope
+    operand = np.zeros(())  # numpy takes this faster than a float, which it would wrap each time
 
     def environment(t: int, point: Floats) -> Floats:
         start, high, outcome, tolerance, sleepers = scalars[t].tolist()
         row = offsets[t]
-        if not sleepers:
-            offset = float(point.dot(row))
-            gaps = row - offset
-        else:
+        offset = float(point.dot(row))
+        if sleepers:
             present = awake[t]
             share = float(point.dot(present))
-            offset = float(point.dot(row) / share if share > _FAINT else among_awake(point, present).dot(row))
-            gaps = (row - offset) * present
+            offset = offset / share if share > _FAINT else float(among_awake(point, present).dot(row))
         mix = min(start + offset, high)
         if abs(mix - outcome) <= tolerance:
             mix = outcome
-        gaps *= slope(mix, outcome)
-        gaps += value(mix, outcome)
+        operand[()] = offset
+        gaps = row - operand
+        if sleepers:
+            gaps *= present
+        operand[()] = slope(mix, outcome)
+        gaps *= operand
+        operand[()] = value(mix, outcome)
+        gaps += operand
         return gaps
 
     return environment
