@@ -13,7 +13,7 @@ from ftrl_core.figures.style import Look, looks
 from ftrl_core.game import EXPERTS, ROUNDS, SEED
 from ftrl_core.protocol import Setting
 
-from . import link
+from . import frame, link
 from .text import glyph, plain
 from .widgets import bound, number_widget
 
@@ -27,17 +27,17 @@ _RATE_HELP = (
 
 def sidebar(experiment: Experiment, hide: Collection[str] = ()) -> None:
     """All of the experiment's controls, but for any of `rounds`, `experts`, `seed` and `eta` in `hide`."""
-    with st.sidebar:
-        adversary(experiment)
-        sizes(experiment, hide)
-        learners(experiment, hide_rate="eta" in hide)
+    place = st.sidebar.container()
 
+    def draw() -> None:
+        with place:
+            from_catalogue(
+                "Adversary", ADVERSARIES, experiment.adversary, "adversary", partial(_set_field, "adversary")
+            )
+            sizes(experiment, hide)
+            learner_list(experiment.learners, experiment.setting, hide_rate="eta" in hide)
 
-def adversary(experiment: Experiment) -> None:
-    def apply(text: str) -> None:
-        link.change_experiment(adversary=text)
-
-    from_catalogue("Adversary", ADVERSARIES, experiment.adversary, "adversary", apply)
+    frame.afterwards(draw)
 
 
 def from_catalogue(
@@ -54,17 +54,13 @@ def from_catalogue(
                 _parameter(chosen, parameter, key, apply)
 
 
-def sizes(experiment: Experiment, hide: Collection[str] = ()) -> None:
+def sizes(experiment: Experiment, hide: Collection[str]) -> None:
     idle = {"experts": experiment.rival.experts is not None, "seed": not experiment.rival.random}
     shown = [size for size in (ROUNDS, EXPERTS, SEED) if size.name not in hide]
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         for size in shown:
             binding = bound(size.name, getattr(experiment, size.name), partial(_set_field, size.name))
             number_widget(size, binding, disabled=idle.get(size.name, False))
-
-
-def learners(experiment: Experiment, hide_rate: bool = False) -> None:
-    learner_list(experiment.learners, experiment.setting, hide_rate)
 
 
 def learner_list(names: tuple[str, ...], setting: Setting, hide_rate: bool = False) -> None:
@@ -177,5 +173,5 @@ def _parameter(chosen: Choice[Any], parameter: Number | Text, key: str, apply: C
         number_widget(parameter, bound(key, current, set_value))
 
 
-def _set_field(name: str, new: int) -> None:
+def _set_field(name: str, new: int | str) -> None:
     link.change_experiment(**{name: new})
