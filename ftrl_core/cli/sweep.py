@@ -9,7 +9,8 @@ import click
 from ..cost import DESKTOP_BUDGET
 from ..links import only_value, query_of
 from ..sweeps import run_with_bar
-from ..sweeps.plan import AXES, SEEDS, plan_sweep, retuned
+from ..sweeps.plan import AXES, SEEDS, plan_sweep
+from ..sweeps.rates import retuned
 from .options import experiment_from, experiment_options, format_option
 from .output import echo_table
 

@@ -10,7 +10,7 @@ from ..figures.arena import ArenaView, arena_scene
 from ..figures.export import about_losses
 from ..figures.terms import crossings
 from ..learners import LEARNERS
-from ..sweeps.plan import at_rate
+from ..sweeps.rates import at_rate
 from ..trace import Trace
 from .shell import PLAYER, Site, choices
 

@@ -1,12 +1,9 @@
 """One learner at one size, over seeds and rates, played in batches of bounded memory."""
 
-import copy
-import dataclasses
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -19,6 +16,7 @@ from ..game import is_scripted, play
 from ..learners import Regularized
 from ..protocol import Adversary, Environment, Game, Learner, Setting
 from .floor import coin_flip_floor
+from .rates import constant_rate, with_rate
 from .table import Point, Tally
 
 Advance = Callable[[float], object]
@@ -39,28 +37,6 @@ _SECONDS_A_LOSS = 12e-9
 _SECONDS_A_BATCH = 500e-6
 _SECONDS_AN_EXPERT = 200e-9
 _SECONDS_A_SEED = 30e-6
-
-
-def has_rate(learner: Learner) -> bool:
-    return hasattr(learner, "eta")
-
-
-def with_rate(learner: Learner, eta: float | Floats) -> Learner:
-    """A copy of the learner with another `eta`."""
-    changed: Any = copy.copy(learner)
-    if "eta" in getattr(learner, "__dataclass_fields__", ()):
-        return dataclasses.replace(changed, eta=eta)
-    changed.eta = eta
-    return changed
-
-
-def constant_rate(learner: Learner, setting: Setting) -> float:
-    """The learner's η in this setting, or NaN if it has no one constant rate."""
-    eta = getattr(learner, "eta", None)
-    if isinstance(eta, str):
-        lecture = isinstance(learner, Regularized) and eta == "lecture" and learner.lecture_rate(setting)
-        eta = learner.tuned_rate(setting) if eta == "tuned" else lecture or None
-    return float(eta) if isinstance(eta, int | float | np.number) else math.nan
 
 
 @dataclass(frozen=True, eq=False)

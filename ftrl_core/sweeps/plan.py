@@ -1,6 +1,5 @@
 """Which games a sweep plays, settled and costed before any of them starts."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -10,19 +9,16 @@ import numpy as np
 from ..catalogue import Number, quoted, unknown
 from ..cost import Cost, check
 from ..game import EXPERTS, ROUNDS, SEED, as_adversary, as_learner, name_of, setting_against
-from ..learners import LEARNERS, Regularized
-from ..learners.regularized import ETA
 from ..protocol import Adversary, Learner, Setting
-from .job import Advance, Job, constant_rate, has_rate
+from .job import Advance, Job
+from .rates import RATE, at_rate, default_rates, has_rate
 from .table import Table
 
 Learners = str | Learner | Sequence[str | Learner] | Mapping[str, str | Learner]
 
 SEEDS = Number("seeds", "Seeds", 10, 1, 1_000_000)
-RATE = replace(ETA, words=())
 AXES = {"eta": RATE, "rounds": ROUNDS, "experts": EXPERTS}
 MOST_VALUES = 10_000
-RATE_COUNT = 48
 _SIZE_COUNT = 8
 _FEW_EXPERTS = range(2, 8)
 
@@ -77,26 +73,6 @@ def plan_sweep(
     return _over_rates(jobs, given) if over == "eta" else _over_sizes(jobs, over, given)
 
 
-def default_rates(learner: Learner, setting: Setting, count: int = RATE_COUNT) -> tuple[float, ...]:
-    """From far below the tuned η to where a lazy learner follows the leader, with its landmarks."""
-    marks = landmarks(learner, setting)
-    centre = marks.get("tuned") or marks.get("own") or 1 / math.sqrt(setting.rounds)
-    spread = np.geomspace(centre / 30, max(100.0, 100 * centre), count)
-    # A landmark much further out would squeeze the rest into a corner.
-    near = [eta for eta in marks.values() if spread[0] / 100 <= eta <= spread[-1] * 100]
-    return tuple(sorted({*(float(f"{eta:.2g}") for eta in spread), *near}))
-
-
-def landmarks(learner: Learner, setting: Setting) -> dict[str, float]:
-    """Those that exist of the `tuned` η, the `lecture`'s, and the learner's `own` if that is a number."""
-    marks = {
-        "tuned": learner.tuned_rate(setting),
-        "lecture": learner.lecture_rate(setting) if isinstance(learner, Regularized) else None,
-        "own": None if isinstance(getattr(learner, "eta", ""), str) else constant_rate(learner, setting),
-    }
-    return {kind: float(eta) for kind, eta in marks.items() if eta is not None and not np.isnan(eta)}
-
-
 def default_sizes(over: str, setting: Setting) -> tuple[int, ...]:
     """Rounds that double up to the setting's, or experts from 2 to 256 or the setting's."""
     if over == "rounds":
@@ -105,21 +81,6 @@ def default_sizes(over: str, setting: Setting) -> tuple[int, ...]:
     else:
         sizes = np.geomspace(2, max(setting.domain.dimension, 256), _SIZE_COUNT)
     return tuple(sorted({max(1, round(size)) for size in sizes.tolist()}))
-
-
-def at_rate(learner: str, eta: float | str) -> str:
-    """A named learner with another η, if it takes one."""
-    chosen = LEARNERS.parse(learner)
-    return (chosen.replace(eta=eta) if "eta" in chosen.values else chosen).text
-
-
-def retuned(learners: Iterable[str]) -> dict[str, str]:
-    """For each named learner whose η is a number, the same with the tuned η."""
-    return {
-        learner: at_rate(learner, "tuned")
-        for learner in learners
-        if isinstance(LEARNERS.parse(learner).values.get("eta"), float)
-    }
 
 
 def _over_rates(jobs: Sequence[Job], given: tuple[float, ...] | None) -> Plan:

@@ -10,7 +10,8 @@ from ..experiment import Experiment
 from ..game import as_learner
 from ..learners import Regularized
 from ..protocol import Learner
-from .plan import RATE_COUNT, SEEDS, Plan, at_rate, default_rates, landmarks, plan_sweep, retuned
+from .plan import SEEDS, Plan, plan_sweep
+from .rates import RATE_COUNT, at_rate, default_rates, landmarks, retuned
 from .table import NEGLIGIBLE, Point, Table
 
 LEADER = "ftl"

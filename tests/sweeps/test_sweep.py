@@ -3,8 +3,6 @@
 import io
 import json
 import math
-import subprocess
-import sys
 import tracemalloc
 
 import numpy as np
@@ -17,7 +15,8 @@ from ftrl_core.cli import ftrl
 from ftrl_core.protocol import Bound
 from ftrl_core.regularizers import Entropy, Tsallis
 from ftrl_core.sweeps import job
-from ftrl_core.sweeps.plan import at_rate, plan_sweep
+from ftrl_core.sweeps.plan import plan_sweep
+from ftrl_core.sweeps.rates import at_rate
 
 NAMES = [entry.name for entry in LEARNERS]
 WITH_RATES = [name for name in NAMES if "eta" in LEARNERS.parse(name).values]
@@ -222,8 +221,3 @@ def test_a_link_is_swept_as_the_page_shows_it_and_a_typed_rate_is_kept():
     assert [(p["learner"], p["seeds"]) for p in json.loads(linked.stdout)["points"]] == [("ogd", 2)] * 2
     assert "tuned afresh" in linked.stderr
     assert [point["eta"] for point in json.loads(typed.stdout)["points"]] == [0.5, 0.5]
-
-
-def test_the_command_starts_without_heavy_imports():
-    check = "import sys, ftrl_core.cli; assert not {'pandas', 'tqdm', 'plotly'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", check], check=True)

@@ -9,7 +9,7 @@ from ...figures.subject import read_place
 from ...figures.tradeoff import SCALES, tradeoff_scene
 from ...links import Query, read_choice, read_number, read_several
 from ...sweeps import studies
-from ...sweeps.plan import RATE
+from ...sweeps.rates import RATE
 from ...sweeps.table import Table
 from .base import COST_OF_VALUES, Figure, Run, by_learner
 

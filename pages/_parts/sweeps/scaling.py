@@ -10,7 +10,7 @@ from ftrl_core.cost import DASHBOARD_BUDGET
 from ftrl_core.figures.scaling import OVERLAYS, SYMBOLS, references, slope_text
 from ftrl_core.figures.style import looks, number
 from ftrl_core.sweeps import fitted_slope
-from ftrl_core.sweeps.plan import retuned
+from ftrl_core.sweeps.rates import retuned
 from ftrl_core.sweeps.studies import Scaling
 from ftrl_core.sweeps.table import NEGLIGIBLE, Table
 

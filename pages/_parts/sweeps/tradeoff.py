@@ -10,8 +10,8 @@ from ftrl_core.experiment import MOST_LEARNERS
 from ftrl_core.figures.style import number
 from ftrl_core.figures.tradeoff import MARK_NAMES, SCALES, suits_log_scale
 from ftrl_core.game import as_learner
-from ftrl_core.sweeps.job import has_rate
-from ftrl_core.sweeps.plan import RATE, Plan, at_rate
+from ftrl_core.sweeps.plan import Plan
+from ftrl_core.sweeps.rates import RATE, at_rate, has_rate
 from ftrl_core.sweeps.studies import LEADER, Tradeoff
 from ftrl_core.sweeps.table import Table
 

@@ -1,0 +1,74 @@
+"""A learner's η: reading it, changing it, and the rates worth trying."""
+
+import copy
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..learners import LEARNERS, Regularized
+from ..learners.regularized import ETA
+from ..protocol import Learner, Setting
+
+RATE = replace(ETA, words=())
+RATE_COUNT = 48
+
+
+def has_rate(learner: Learner) -> bool:
+    return hasattr(learner, "eta")
+
+
+def with_rate(learner: Learner, eta: float | Floats) -> Learner:
+    """A copy of the learner with another `eta`."""
+    changed: Any = copy.copy(learner)
+    if "eta" in getattr(learner, "__dataclass_fields__", ()):
+        return replace(changed, eta=eta)
+    changed.eta = eta
+    return changed
+
+
+def constant_rate(learner: Learner, setting: Setting) -> float:
+    """The learner's η in this setting, or NaN if it has no one constant rate."""
+    eta = getattr(learner, "eta", None)
+    if isinstance(eta, str):
+        lecture = isinstance(learner, Regularized) and eta == "lecture" and learner.lecture_rate(setting)
+        eta = learner.tuned_rate(setting) if eta == "tuned" else lecture or None
+    return float(eta) if isinstance(eta, int | float | np.number) else math.nan
+
+
+def at_rate(learner: str, eta: float | str) -> str:
+    """A named learner with another η, if it takes one."""
+    chosen = LEARNERS.parse(learner)
+    return (chosen.replace(eta=eta) if "eta" in chosen.values else chosen).text
+
+
+def retuned(learners: Iterable[str]) -> dict[str, str]:
+    """For each named learner whose η is a number, the same with the tuned η."""
+    return {
+        learner: at_rate(learner, "tuned")
+        for learner in learners
+        if isinstance(LEARNERS.parse(learner).values.get("eta"), float)
+    }
+
+
+def default_rates(learner: Learner, setting: Setting, count: int = RATE_COUNT) -> tuple[float, ...]:
+    """From far below the tuned η to where a lazy learner follows the leader, with its landmarks."""
+    marks = landmarks(learner, setting)
+    centre = marks.get("tuned") or marks.get("own") or 1 / math.sqrt(setting.rounds)
+    spread = np.geomspace(centre / 30, max(100.0, 100 * centre), count)
+    # A landmark much further out would squeeze the rest into a corner.
+    near = [eta for eta in marks.values() if spread[0] / 100 <= eta <= spread[-1] * 100]
+    return tuple(sorted({*(float(f"{eta:.2g}") for eta in spread), *near}))
+
+
+def landmarks(learner: Learner, setting: Setting) -> dict[str, float]:
+    """Those that exist of the `tuned` η, the `lecture`'s, and the learner's `own` if that is a number."""
+    marks = {
+        "tuned": learner.tuned_rate(setting),
+        "lecture": learner.lecture_rate(setting) if isinstance(learner, Regularized) else None,
+        "own": None if isinstance(getattr(learner, "eta", ""), str) else constant_rate(learner, setting),
+    }
+    return {kind: float(eta) for kind, eta in marks.items() if eta is not None and not np.isnan(eta)}
