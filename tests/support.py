@@ -7,7 +7,15 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.harness import CHROMIUM, ROOT, chromium, free_port, serve
 from ftrl_core.links import read_query
 
-__all__ = ["CHROMIUM", "ROOT", "chromium", "drawn", "free_port", "redrawing", "run_page", "serve"]
+__all__ = ["CHROMIUM", "ROOT", "chromium", "free_port", "serve"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def marks(panel, kind):
+    return [mark for mark in panel.marks if mark["kind"] == kind]
 
 
 def drawn(page):

@@ -7,17 +7,13 @@ from playwright.sync_api import expect
 
 from ftrl_core import Experiment, play
 from ftrl_core.figures.simplex import to_plane
-from tests.support import drawn, redrawing, serve
+from tests.support import button, drawn, redrawing, serve
 
 PICTURE = "document.querySelector('.ftrl-stage canvas').toDataURL()"
 
 
 def counter(page):
     return page.locator(".ftrl-round")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def test_a_deep_link_opens_the_same_picture_on_a_fresh_server(browser, visit):

@@ -7,11 +7,7 @@ from playwright.sync_api import expect
 
 from ftrl_core import play
 from ftrl_core.challenge import AdversaryGame, from_file, from_link, link_of
-from tests.support import drawn
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.support import button, drawn
 
 
 def says(page, words):

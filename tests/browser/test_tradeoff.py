@@ -19,7 +19,11 @@ def learners_in_the_arena(page):
 def test_a_click_opens_that_rate_in_the_arena(server, visit):
     page = visit(server + LINK)
     drawn(page)
-    tick = page.locator(".ftrl-plot .xtick").get_by_text("100", exact=True).bounding_box()
+    # In one step, as a redraw replaces the ticks.
+    tick = page.evaluate(
+        """[...document.querySelectorAll('.ftrl-plot .xtick')]
+          .find(tick => tick.textContent == '100').getBoundingClientRect().toJSON()"""
+    )
     page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] - 100)
     assert learners_in_the_arena(page) == ("ftl", "ogd:eta=100")
 

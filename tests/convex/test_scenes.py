@@ -8,10 +8,7 @@ from ftrl_core.convex import ConvexExperiment
 from ftrl_core.figures.convex.scenes import convex_scene, curvature_scene
 from ftrl_core.figures.convex.view import ConvexView
 from tests.convex import textbook
-
-
-def marks(panel, kind):
-    return [mark for mark in panel.marks if mark["kind"] == kind]
+from tests.support import marks
 
 
 @pytest.mark.parametrize("stream", textbook.STREAM_NAMES)

@@ -131,6 +131,7 @@ def test_a_refusal_brings_the_command():
     )
 
 
-def test_importing_the_core_loads_no_heavy_library():
-    code = "import sys, ftrl_core; print({'pandas', 'plotly', 'streamlit'} & set(sys.modules))"
+@pytest.mark.parametrize("start", ["import ftrl_core", "import ftrl_core.cli; ftrl_core.analyse"])
+def test_starting_loads_no_heavy_library(start):
+    code = f"import sys; {start}; print({{'pandas', 'plotly', 'streamlit', 'tqdm'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -18,12 +18,9 @@ from ftrl_core.figures.mirror.smoothness import smoothness_scene
 from ftrl_core.figures.simplex import from_plane, to_plane
 from ftrl_core.mirror import FUNCTIONS
 from tests.mirror.cases import LAZY, TEXTBOOK
+from tests.support import marks
 
 GAME_SCENES = [mirror_map_scene, objective_scene, lazy_agile_scene, lemma_4_scene]
-
-
-def marks(panel, kind):
-    return [mark for mark in panel.marks if mark["kind"] == kind]
 
 
 def as_dual(x, y):

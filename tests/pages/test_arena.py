@@ -5,11 +5,8 @@ import random
 import pytest
 
 from ftrl_core import ADVERSARIES, LEARNERS
+from tests.pages.driving import press, words
 from tests.support import run_page
-
-
-def words(app):
-    return " ".join(block.value for block in [*app.markdown, *app.error]).replace("\\", "")
 
 
 def test_the_link_is_completed_and_follows_the_controls():
@@ -17,7 +14,7 @@ def test_the_link_is_completed_and_follows_the_controls():
     app.number_input("experts").set_value(5).run()
     app.selectbox("learner-0").set_value("p-norm").run()
     app.slider("learner-0-p-norm-q").set_value(1.2).run()
-    next(button for button in app.button if button.label == "Add a learner").click().run()
+    press(app, "Add a learner")
     assert app.session_state["link"] == {
         "v": ["1"],
         "adversary": ["halves"],

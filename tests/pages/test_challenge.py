@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ftrl_core import LEARNERS
-from tests.pages.words import words
+from tests.pages.driving import words
 from tests.support import run_page
 
 

@@ -7,16 +7,12 @@ import pytest
 
 from ftrl_core.convex import STREAMS
 from ftrl_core.figures.style import number
-from tests.pages.words import words
+from tests.pages.driving import press, words
 from tests.support import run_page
 
 
 def run(query=""):
     return run_page("pages/convex.py", query)
-
-
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
 
 
 def test_the_link_holds_the_whole_state_and_passes_the_experiment_along():

@@ -8,16 +8,12 @@ import pytest
 from ftrl_core import ADVERSARIES, LEARNERS, Experiment
 from ftrl_core.mirror import FUNCTIONS
 from pages._parts.mirror.topics import TOPICS
-from tests.pages.words import words
+from tests.pages.driving import draws, words
 from tests.support import run_page
 
 
 def mirror(query=""):
     return run_page("pages/mirror.py", query)
-
-
-def draws(app):
-    return not app.exception and not app.error and bool(app.get("bidi_component"))
 
 
 @pytest.mark.parametrize("topic", TOPICS)

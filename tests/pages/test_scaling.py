@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from tests.pages.driving import random_link, words
 from tests.support import run_page
-from tests.sweeps.links import random_link, words
 
 PAGE = "pages/scaling.py"
 

@@ -6,8 +6,8 @@ import pytest
 
 from ftrl_core import play
 from ftrl_core.figures.style import number
+from tests.pages.driving import random_link, words
 from tests.support import run_page
-from tests.sweeps.links import random_link, words
 
 PAGE = "pages/tradeoff.py"
 

@@ -1,4 +1,4 @@
-"""For the tests of the two pages that sweep."""
+"""Reading and driving a page that runs without a browser."""
 
 from ftrl_core import ADVERSARIES, LEARNERS
 
@@ -19,5 +19,15 @@ def random_link(pick):
 
 
 def words(app):
-    blocks = [*app.markdown, *app.caption, *app.info, *app.code]
+    """All that a page says, without Markdown's escapes."""
+    blocks = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error, *app.code]
     return " ".join(block.value for block in blocks).replace("\\", "").replace("\u2060", "")
+
+
+def press(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+
+
+def draws(app):
+    return not app.exception and not app.error and bool(app.get("bidi_component"))
