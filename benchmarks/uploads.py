@@ -28,14 +28,16 @@ def _file(rows: int, columns: int, kind: str, spelling: str) -> bytes:
         book = io.BytesIO()
         frame.iloc[: 280_000 // columns].to_excel(book, index=False)
         return book.getvalue()
-    if spelling == "currency":
-        return frame.to_csv(index=False, sep=";", float_format="%.4f €").replace(".", ",").encode()
+    if spelling.startswith("currency"):
+        text = frame.to_csv(index=False, sep=";", float_format="%.4f €").replace(".", ",")
+        # A line of another width takes the file off the reader's fast path.
+        return (text + "Source: our desk\n" * spelling.endswith("footnote")).encode()
     return frame.to_csv(index=False).encode()
 
 
 def _timed() -> Iterator[tuple[float, str, bool]]:
     for (rows, columns), kind, spelling in itertools.product(
-        _SHAPES, ["losses", "forecasts", "relatives"], ["plain", "currency", "xlsx"]
+        _SHAPES, ["losses", "forecasts", "relatives"], ["plain", "currency", "currency, footnote", "xlsx"]
     ):
         page = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).switch_page("pages/data.py").run()
         name = "table.xlsx" if spelling == "xlsx" else "table.csv"

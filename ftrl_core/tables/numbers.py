@@ -37,6 +37,8 @@ _BARE = {
 
 def matches(cells: Any, pattern: str) -> Mask:
     """False for an empty cell."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()  # Arrow compiles the pattern again for each chunk
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
 
 

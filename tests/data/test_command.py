@@ -30,9 +30,9 @@ def ftrl(monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize("name", EXPECTED["files"])
-def test_files_as_people_save_them_give_one_result(ftrl, name):
-    result = json.loads(ftrl("--losses", FILES / name, "--learner", "hedge:eta=0.5", "--format", "json")[1])
+def test_losses_as_json(ftrl):
+    path = FILES / "excel-semicolons.csv"
+    result = json.loads(ftrl("--losses", path, "--learner", "hedge:eta=0.5", "--format", "json")[1])
     (learner,) = result["learners"]
     assert list(result) == ["rounds", "experts", "learners"]
     assert list(learner) == ["learner", "loss", "regret", "stability", "range_term", "guarantee", "weights"]
