@@ -30,7 +30,6 @@ def _file(rows: int, columns: int, kind: str, spelling: str) -> bytes:
         return book.getvalue()
     if spelling.startswith("currency"):
         text = frame.to_csv(index=False, sep=";", float_format="%.4f €").replace(".", ",")
-        # A line of another width takes the file off the reader's fast path.
         return (text + "Source: our desk\n" * spelling.endswith("footnote")).encode()
     return frame.to_csv(index=False).encode()
 

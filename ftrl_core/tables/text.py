@@ -15,11 +15,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ..arrays import Ints
 from .grid import HEAD, Grid, collect, filled_rows
 from .layout import find_start
 from .model import Limits, ReadOptions, TableError
 from .numbers import doubtful_marks, holds
 from .roles import names_rows
+from .summaries import MOST_FOOTER_ROWS
 
 Bytes = bytes | mmap  # search these with find(): `in` means something else to a mapped file
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -27,15 +29,16 @@ _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ":
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _LONGEST_LINE = 1 << 21
 _CACHED_BYTES = 1 << 18
+_SAMPLE_BYTES = 1 << 14
 _COMMA_NUMBER_THEN_NUMBER = re.compile(r"\d,[\d.]+([eE][-+]?\d+)? +[-+]?\d[\d.]*,\d")
 _NOT_TEXT = "The file is not text in a known encoding. Save it as CSV UTF-8 or as xlsx."
 
 
 def text_grid(data: Bytes, options: ReadOptions, limits: Limits) -> Grid:
     data, notes = _as_utf8(data)
-    line_count = max(_count(data, b"\n"), _count(data, b"\r")) + (data[-1:] not in (b"\n", b"\r"))
+    line_count = _count_lines(data)
     limits.check_raw_shape(line_count, 1)
-    sample = b"\n".join(data[: 1 << 14].strip().splitlines()[:HEAD]).decode("utf-8-sig", "ignore")
+    sample = b"\n".join(data[:_SAMPLE_BYTES].strip().splitlines()[:HEAD]).decode("utf-8-sig", "ignore")
     delimiter = _delimiter(sample, options.decimal)
     text = io.TextIOWrapper(pa.BufferReader(data), encoding="utf-8-sig")
     reader = csv.reader(
@@ -82,11 +85,15 @@ def _as_utf8(data: Bytes) -> tuple[Bytes, list[str]]:
     return data, notes
 
 
-def _count(data: Bytes, byte: bytes) -> int:
-    """Several times as fast as bytes.count."""
-    codes = np.frombuffer(data, np.uint8)
-    starts = range(0, len(codes), _CACHED_BYTES) if data.find(byte) >= 0 else ()
-    return sum(int(np.count_nonzero(codes[start : start + _CACHED_BYTES] == ord(byte))) for start in starts)
+def _count_lines(data: Bytes) -> int:
+    """As len(data.splitlines()), but many times as fast."""
+    codes, has_returns, count = np.frombuffer(data, np.uint8), data.find(b"\r") >= 0, 1
+    for start in range(0, len(codes), _CACHED_BYTES):
+        piece = codes[start : start + _CACHED_BYTES + 1]
+        feeds = piece == ord("\n")
+        ends = feeds[:-1] | ((piece[:-1] == ord("\r")) & ~feeds[1:]) if has_returns else feeds[:-1]
+        count += int(np.count_nonzero(ends))
+    return count
 
 
 def _delimiter(sample: str, decimal: str | None) -> str:
@@ -109,19 +116,20 @@ def _delimiter(sample: str, decimal: str | None) -> str:
 
 
 def _append_regular_rows(grid: Grid, data: Bytes, options: ReadOptions, skip: int, line_count: int) -> bool:
-    """Add the lines after the first `skip` at Arrow's speed, if each is one row of one width."""
+    """Add the lines after the first `skip` at Arrow's speed, if each is one regular row."""
     delimiter, width = grid.delimiter.encode(), int(grid.widths[-1])
     # Arrow skips no space, before a cell or before its quote.
     if (delimiter == b" " and data.find(b"  ") >= 0) or (
         data.find(b'"') >= 0 and data.find(delimiter + b' "') >= 0
     ):
         return False
+    data, lacking = _with_padded_foot(data, delimiter, width)
     floats = _plain_columns(grid, options)
     body = _read_body(data, grid.delimiter, skip, width, floats)
     if body is None and floats:
         floats = {}
         body = _read_body(data, grid.delimiter, skip, width, floats)
-    if body is None or skip + len(body) != line_count:  # a quoted cell may span lines
+    if not body or skip + len(body) != line_count:  # a quoted cell may span lines
         return False
     filled = np.ones(len(body), bool)
     if not any(pc.all(_is_filled(column)).as_py() for column in reversed(body.columns)):
@@ -131,8 +139,24 @@ def _append_regular_rows(grid: Grid, data: Bytes, options: ReadOptions, skip: in
     pairs = zip_longest(tops, body.columns, fillvalue=pa.chunked_array([pa.nulls(len(body), pa.string())]))
     grid.columns = [pa.chunked_array(top.chunks + below.chunks) for top, below in pairs]
     grid.lines = np.append(grid.lines, skip + 1 + np.flatnonzero(filled))
-    grid.widths = np.append(grid.widths, np.full(len(body), width))
+    widths = width - np.append(np.zeros(len(filled), np.int64), lacking)[-len(filled) :]
+    grid.widths = np.append(grid.widths, widths[filled])
     return True
+
+
+def _with_padded_foot(data: Bytes, delimiter: bytes, width: int) -> tuple[Bytes, Ints]:
+    """Keep a footnote from slowing the whole file. Also counts the cells that each last line lacked."""
+    foot = data[-_SAMPLE_BYTES:].splitlines(keepends=True)[1:][-MOST_FOOTER_ROWS:]
+    lacking = [
+        0 if b'"' in line or line.isspace() else max(width - 1 - line.count(delimiter), 0) for line in foot
+    ]
+    if any(lacking):
+        padded = (
+            line.rstrip(b"\r\n") + delimiter * count + b"\n"
+            for line, count in zip(foot, lacking, strict=True)
+        )
+        data = b"".join([memoryview(data)[: -sum(map(len, foot))], *padded])
+    return data, np.array(lacking, np.int64)
 
 
 def _plain_columns(grid: Grid, options: ReadOptions) -> dict[int, pa.ChunkedArray]:

@@ -211,6 +211,11 @@ def test_long_files_keep_every_digit_and_line(fault, end):
     assert table.lines[-1] == text.count("\n")
 
 
+def test_a_line_feed_in_a_cell_of_a_file_with_carriage_returns():
+    table = read("name,a,b\r" + "r,0.5,1\r" * 70 + '"x\ny\nz",1,2\rr,3,4\r')
+    assert (table.labels[-2], table.lines[-1]) == ("x\ny\nz", 75)
+
+
 def test_workbook_cells_and_sheets():
     rows = [["when", "a", "b"], [datetime(2024, 1, 1), 1.234, "2.5"], [datetime(2024, 1, 2), 1e-20]]
     data = workbook(About=[["Read me"]], Data=rows, Other=[["x", "y"], [5, 7]])
