@@ -13,7 +13,7 @@ from ftrl_core.figures.style import Look, looks
 from ftrl_core.game import EXPERTS, ROUNDS, SEED
 from ftrl_core.protocol import Setting
 
-from . import frame, link
+from . import link
 from .text import glyph, plain
 from .widgets import bound, number_widget
 
@@ -27,17 +27,11 @@ _RATE_HELP = (
 
 def sidebar(experiment: Experiment, hide: Collection[str] = ()) -> None:
     """All of the experiment's controls, but for any of `rounds`, `experts`, `seed` and `eta` in `hide`."""
-    place = st.sidebar.container()
-
-    def draw() -> None:
-        with place:
-            from_catalogue(
-                "Adversary", ADVERSARIES, experiment.adversary, "adversary", partial(_set_field, "adversary")
-            )
-            sizes(experiment, hide)
-            learner_list(experiment.learners, experiment.setting, hide_rate="eta" in hide)
-
-    frame.afterwards(draw)
+    with st.sidebar:
+        change = partial(_set_field, "adversary")
+        from_catalogue("Adversary", ADVERSARIES, experiment.adversary, "adversary", change)
+        sizes(experiment, hide)
+        learner_list(experiment.learners, experiment.setting, hide_rate="eta" in hide)
 
 
 def from_catalogue(

@@ -1,8 +1,7 @@
 """What surrounds every page: its title, the links to the others, and refusals."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -28,7 +27,6 @@ PAGES = {
 _VIEWS = {"full": "Full", "present": "Presentation"}
 _STYLE = (Path(__file__).parent / "frame.css").read_text(encoding="utf-8")
 _PRESENTATION_STYLE = (Path(__file__).parent / "present.css").read_text(encoding="utf-8")
-_later: ContextVar[ExitStack] = ContextVar("later")
 
 
 @contextmanager
@@ -55,24 +53,17 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
         _draw_links(navigation, {})
         refuse(error, None, st.session_state["last_good"])
         st.stop()
+    _draw_links(navigation, carried)
     if "complaint" in st.session_state:
         with complaints:
             _complain()
     try:
-        with ExitStack() as later:
-            _later.set(later)
-            afterwards(lambda: _draw_links(navigation, carried))
-            yield
+        yield
     except ValueError as error:
         refuse(error, opening, st.session_state["last_good"])
     else:
         st.session_state["last_good"] = link.query()
     link.finish()
-
-
-def afterwards(draw: Callable[[], None]) -> None:
-    """Call `draw` at the end of the page, refused or not, so that the picture is sent without waiting."""
-    _later.get().callback(draw)
 
 
 def current() -> str:

@@ -1,7 +1,9 @@
 // One panel: a title, a key, a still plotly figure, and the canvas over it.
 import { element, paint } from "./decode.js";
 import { DASHES, drawMarks } from "./marks.js";
-import { asMarkup, savePicture } from "./picture.js";
+import { savePicture } from "./picture.js";
+
+const RULER = new OffscreenCanvas(1, 1).getContext("2d");
 
 function themed(layout, theme) {
   const [muted, grid] = [paint(theme, "muted"), paint(theme, "grid")];
@@ -42,6 +44,7 @@ export class PanelView {
     this.key = element("span", "ftrl-key", caption);
     this.stage = element("div", "ftrl-stage", this.root);
     this.plot = element("div", "ftrl-plot", this.stage);
+    this.ends = element("div", "ftrl-ends", this.stage);
     this.canvas = element("canvas", "", this.stage);
     this.canvas.setAttribute("role", "img");
     this.stage.onclick = (event) => {
@@ -63,13 +66,15 @@ export class PanelView {
     this.canvas.setAttribute("aria-label", spec.alt);
   }
 
-  arrangeKey() {
+  room() {
+    return [this.stage.clientWidth, parseFloat(getComputedStyle(this.stage).minHeight) - 3 * this.theme.size];
+  }
+
+  arrangeKey(width, height) {
     const { spec, theme } = this;
-    const pen = this.canvas.getContext("2d");
-    pen.font = `${theme.size - 1}px ${theme.family}`;
-    this.labelWidth = Math.max(0, ...spec.labels.map((label) => pen.measureText(label.text).width)) + 14;
-    const room = parseFloat(getComputedStyle(this.stage).minHeight) - 3 * theme.size;
-    const fit = this.labelWidth < 0.36 * this.stage.clientWidth && spec.labels.length * theme.size <= room;
+    RULER.font = `${theme.size - 1}px ${theme.family}`;
+    this.labelWidth = Math.max(0, ...spec.labels.map((label) => RULER.measureText(label.text).width)) + 14;
+    const fit = this.labelWidth < 0.36 * width && spec.labels.length * theme.size <= height;
     this.labels = fit ? spec.labels : [];
     this.key.replaceChildren();
     this.keyEntries = fit ? spec.key : [...spec.key, ...spec.labels];
@@ -88,7 +93,7 @@ export class PanelView {
     const { spec, theme } = this;
     const layout = { ...themed(structuredClone(spec.layout), theme), width, height };
     if (spec.click) layout.dragmode = false;
-    if (this.labels.length) this.addEndLabels(layout);
+    if (this.labels.length) layout.margin.r = this.labelWidth;
     const data = spec.data.map((trace) => (trace.line?.width ? { ...trace, line: { ...trace.line, width: trace.line.width * theme.weight } } : trace));
     const isNew = !this.plot._fullLayout;
     const saver = (format, icon) => ({ name: format, title: `Save as ${format.toUpperCase()}`, icon: window.Plotly.Icons[icon], click: () => savePicture(this, format) });
@@ -101,24 +106,32 @@ export class PanelView {
     };
     // Given a config again, plotly would lay the page out once more for each panel.
     window.Plotly.react(this.plot, data, layout, isNew ? config : undefined);
-    if (isNew) this.plot.on("plotly_afterplot", () => this.draw(this.frame, this.round));
-    Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    if (isNew) this.plot.on("plotly_afterplot", () => this.plotted());
+    const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
+    if (pixels.width !== this.canvas.width || pixels.height !== this.canvas.height) Object.assign(this.canvas, pixels);
   }
 
-  addEndLabels(layout) {
-    const [low, high] = layout.yaxis.range;
-    const height = layout.height - layout.margin.t - layout.margin.b;
-    const onAxis = layout.yaxis.type === "log" ? Math.log10 : (y) => y;
-    const labels = this.labels.toSorted((a, b) => b.y - a.y);
-    const heights = labels.map((label) => Math.min(Math.max(onAxis(label.y), low), high));
-    const wanted = heights.map((y) => (height * (high - y)) / (high - low));
-    const depths = spreadApart(wanted, this.theme.size, height);
-    // Tied to the axes, so that a zoom cannot leave a label beside another curve.
-    const end = layout.xaxis.range ? { x: layout.xaxis.range[1] } : { xref: "paper", x: 1 };
-    const common = { ...end, xanchor: "left", yanchor: "middle", xshift: 4, showarrow: false };
-    const placed = labels.map((label, i) => ({ ...common, y: heights[i], yshift: wanted[i] - depths[i], text: asMarkup(label.text), font: { color: label.color } }));
-    layout.annotations = [...layout.annotations, ...placed];
-    layout.margin.r = this.labelWidth;
+  plotted() {
+    this.placeLabels();
+    this.draw(this.frame, this.round);
+  }
+
+  // Plain elements, as plotly takes longer over its annotations than over the curves.
+  placeLabels() {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const { xaxis: across, yaxis: up } = this.spec.layout;
+    // A zoom must not leave a label beside another curve.
+    const within = (axis, value) => value >= axis.range[0] && value <= axis.range[1];
+    const seen = this.labels
+      .map((label) => ({ ...label, y: Math.min(Math.max(yaxis.c2l(label.y, true), up.range[0]), up.range[1]) }))
+      .filter((label) => within(yaxis, label.y) && (!across.range || within(xaxis, across.range[1])))
+      .sort((a, b) => b.y - a.y);
+    const depths = spreadApart(seen.map((label) => yaxis.l2p(label.y)), this.theme.size, yaxis._length);
+    this.placed = seen.map((label, i) => ({ ...label, depth: depths[i] }));
+    this.ends.replaceChildren();
+    for (const { text, color, depth } of this.placed) {
+      Object.assign(element("span", "", this.ends, text).style, { color, left: `${xaxis._offset + xaxis._length + 5}px`, top: `${yaxis._offset + depth}px` });
+    }
   }
 
   draw(frame = 0, round = 0) {

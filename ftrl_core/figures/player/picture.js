@@ -2,7 +2,7 @@
 
 const SHARPNESS = 3;
 
-export function asMarkup(text) {
+function asMarkup(text) {
   return Object.assign(document.createElement("p"), { textContent: text }).innerHTML;
 }
 
@@ -22,10 +22,13 @@ export function savePicture(panel, format) {
     text: lines.join("<br>"), align: "left", showarrow: false, xref: "paper", yref: "paper",
     x: 0, y: 1, xanchor: "left", yanchor: "bottom", xshift: 6 - area.l, yshift: area.t + 4,
   };
+  const ends = panel.placed.map(({ text, color, depth }) => ({
+    ...title, text: asMarkup(text), font: { color }, x: 1, yanchor: "middle", xshift: 4, yshift: -depth,
+  }));
   const height = layout.height + header;
   // A file is set in whichever font its reader has, which may be wider than the page's.
   const spare = 0.15 * area.r;
-  const titled = { ...layout, height, images, margin: { ...layout.margin, t: area.t + header, r: area.r + spare }, annotations: [...layout.annotations, title] };
+  const titled = { ...layout, height, images, margin: { ...layout.margin, t: area.t + header, r: area.r + spare }, annotations: [...layout.annotations, ...ends, title] };
   const options = { format, filename: "ftrl-figure", width: layout.width + spare, height, scale: format === "png" ? SHARPNESS : 1 };
   return window.Plotly.downloadImage({ data, layout: titled }, options);
 }

@@ -58,7 +58,9 @@ export class Player {
     for (const extra of this.panels.splice(specs.length)) extra.remove();
     while (this.panels.length < specs.length) this.panels.push(new PanelView(this.grid, this.clicked));
     this.panels.forEach((panel, i) => panel.describe(specs[i], theme));
-    this.panels.forEach((panel) => panel.arrangeKey());
+    // All are measured before any is changed, so that the page is laid out once.
+    const rooms = this.panels.map((panel) => panel.room());
+    this.panels.forEach((panel, i) => panel.arrangeKey(...rooms[i]));
     const sizes = this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
     this.panels.forEach((panel, i) => panel.render(...sizes[i]));
   }
