@@ -11,6 +11,7 @@ from pages._ui.frame import PAGES
 from .harness import chromium, serve
 from .timing import table
 
+_CHANGES = 41
 # From Enter in the Seed box to the frame after the last plot's curves have changed.
 _WATCH_REPAINT = """() => {
   const curves = () => [...[...document.querySelectorAll('.js-plotly-plot')].filter(plot => plot.offsetWidth)
@@ -48,37 +49,36 @@ def _open(browser: Browser, url: str, received: list[int]) -> Page:
     return page
 
 
-def _repaint_milliseconds(page: Page) -> float:
-    times = []
-    for seed in range(1, 22):
+def _repaint_milliseconds(*pages: Page) -> list[float]:
+    """The median for each page. They take turns, so that a slow spell of the machine hits all alike."""
+
+    def once(page: Page, seed: int) -> float:
         page.get_by_label("Seed").fill(str(seed))
         page.evaluate(_WATCH_REPAINT)
         page.keyboard.press("Enter")
-        times.append(page.evaluate("window.repainted"))
-        page.wait_for_timeout(500)
-    return float(statistics.median(times))
+        taken = float(page.evaluate("window.repainted"))
+        page.wait_for_timeout(400)
+        return taken
+
+    turns = [[once(page, seed) for page in pages] for seed in range(1, _CHANGES + 1)]
+    return list(map(statistics.median, zip(*turns, strict=True)))
 
 
 def _player(browser: Browser, ours: str, peer: str) -> Iterator[list[object]]:
     for rounds in (1000, 10_000, 100_000):
         received: list[int] = []
         with _open(browser, f"{ours}/?rounds={rounds}", received) as page:
-            kilobytes, repaint = sum(received) / 1e3, _repaint_milliseconds(page)
+            kilobytes = sum(received) / 1e3
+            if rounds <= 10_000:
+                with _open(browser, f"{peer}/?rounds={rounds}", []) as other:
+                    repaint, with_frames = _repaint_milliseconds(page, other)
+                times = [repaint, with_frames, with_frames / repaint]
+            else:
+                times = _repaint_milliseconds(page)
             page.get_by_role("button", name="Play", exact=True).click()
             received.clear()
             playback = [float(page.evaluate(_FRAMES_A_SECOND)), len(received)]
-        peer_repaint = None
-        if rounds <= 10_000:
-            with _open(browser, f"{peer}/?rounds={rounds}", []) as page:
-                peer_repaint = _repaint_milliseconds(page)
-        yield [
-            f"{rounds:,}",
-            repaint,
-            peer_repaint,
-            peer_repaint and peer_repaint / repaint,
-            kilobytes,
-            *playback,
-        ]
+        yield [f"{rounds:,}", *[*times, None, None][:3], kilobytes, *playback]
 
 
 def _pages(browser: Browser, address: str) -> Iterator[list[object]]:
