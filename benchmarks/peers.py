@@ -11,21 +11,24 @@ from ftrl_core.arrays import Floats
 Job = Callable[[], Floats]
 
 
+class Column:
+    """A model for river that predicts one column. Its absolute error against 0 is that expert's loss."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+    def predict_one(self, x: list[float]) -> float:
+        return x[self.index]
+
+    def learn_one(self, x: list[float], y: float) -> None:
+        pass
+
+
 def river_hedge(losses: Floats, eta: float) -> Job | None:
     """river keeps the weights only: no history, regret or stability."""
     if not find_spec("river"):
         return None
     from river import ensemble, optim
-
-    class Column:
-        def __init__(self, index: int) -> None:
-            self.index = index
-
-        def predict_one(self, x: list[float]) -> float:
-            return x[self.index]
-
-        def learn_one(self, x: list[float], y: float) -> None:
-            pass
 
     rows = losses.tolist()
 

@@ -7,8 +7,8 @@ import re
 import socket
 import threading
 import time
-import weakref
 import urllib.request
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 

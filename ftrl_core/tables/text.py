@@ -71,14 +71,12 @@ def _as_utf8(data: Bytes) -> tuple[Bytes, list[str]]:
     notes = []
     if np.frombuffer(data, np.uint8).max(initial=0) > 127:
         data = bytes(data)
-        encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        encoding = str(chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"])
         try:
-            text = data.decode(encoding or "utf-8")
-        except UnicodeError:
+            data = data.decode(encoding).encode()
+        except (LookupError, UnicodeError):
             raise TableError(_NOT_TEXT) from None
-        if encoding and not encoding.lower().startswith("utf-8"):
-            data = text.encode()
-        if encoding and not encoding.lower().startswith("utf"):
+        if not encoding.lower().startswith("utf"):
             notes.append(f"The text is read as {encoding}. If names look wrong, save it as UTF-8.")
     if data.find(b"\0") >= 0:
         raise TableError(_NOT_TEXT)

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from river import base, ensemble, optim
+from river import ensemble, optim
 
 from benchmarks import textbook_adaptive as textbook
+from benchmarks.peers import Column
 from ftrl_core import LEARNERS, play
 from ftrl_core.domains import Simplex
 from ftrl_core.drivers import drive, in_steps, record
@@ -179,19 +180,6 @@ def test_de_rooij_regrets(experiment, regrets):
     learners = ["ftl", "hedge:eta=1", f"hedge:eta={math.sqrt(8 * math.log(2) / 1000)}", "adahedge"]
     found = [play(learner, f"de-rooij:experiment={experiment}").regret[-1] for learner in learners]
     assert found == pytest.approx(regrets, abs=5e-5)
-
-
-class Column(base.Regressor):
-    """Predicts one expert's loss, so that its absolute error against 0 is that loss."""
-
-    def __init__(self, index):
-        self.index = index
-
-    def learn_one(self, x, y):
-        return None
-
-    def predict_one(self, x):
-        return x[self.index]
 
 
 def test_hedge_agrees_with_river():

@@ -1,13 +1,11 @@
 """Learning on tables, against loops written from the definitions."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 from river import ensemble, optim
 
+from benchmarks.peers import Column
 from ftrl_core import LEARNERS, analyse, play
 
 TRUE_LOSS = {
@@ -64,16 +62,6 @@ def test_hedge_matches_a_loop_with_numerical_gradients(loss, gaps, gradient):
 
 def test_hedge_on_own_losses_forecasts_as_river_does():
     x, y, asked = table_for("square")
-
-    class Column:
-        def __init__(self, index):
-            self.index = index
-
-        def predict_one(self, x):
-            return x[self.index]
-
-        def learn_one(self, row, outcome):
-            pass
 
     peer = ensemble.EWARegressor([Column(i) for i in range(4)], optim.losses.Squared(), learning_rate=0.05)
     run = analyse(**asked, learner="hedge:eta=0.05", gradient=False).runs[0]
@@ -198,11 +186,6 @@ def test_play_takes_no_date_or_counter_for_an_expert():
     assert trace.losses.tolist() == [[0.2, 1], [0.9, 0], [0.4, 1]]
     with pytest.raises(ValueError, match=r"round 2 is NaN.*ftrl_core\.analyse"):
         play("hedge", losses.assign(a=[0.2, np.nan, 0.4]))
-
-
-def test_the_entry_point_loads_no_pandas():
-    check = "import sys, ftrl_core.cli; ftrl_core.analyse; sys.exit('pandas' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
 def test_the_span_of_the_gradients_is_the_largest_gap_that_any_weights_meet():

@@ -18,30 +18,17 @@ from ftrl_core.tables import from_frame, read
 from pages._parts.data import question as asking
 from pages._parts.data.source import LIMITS
 from pages._ui import uploads
+from tests.pages.driving import draws, press, words
 from tests.support import run_page
 
 PAGE = "pages/data.py"
 SECRET = b"week,secret truth,secret a,secret b\n2024-01-01,1,1.5,3\n2024-01-08,2,2,\n2024-01-15,,4,8\n"
 
 
-def words(app):
-    blocks = [*app.markdown, *app.error, *app.warning, *app.info, *app.caption]
-    return " ".join(block.value for block in blocks).replace("\\", "")
-
-
 def upload(app, content, name="secret.csv"):
     app.file_uploader[0].set_value((name, content, "text/csv")).run()
     assert not app.exception
     return app
-
-
-def press(app, label):
-    next(button for button in app.button if button.label.startswith(label)).click().run()
-    assert not app.exception
-
-
-def drawn(app):
-    return bool(app.get("bidi_component"))
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +41,7 @@ def held(monkeypatch):
 def test_an_upload_stays_with_its_visitor_through_a_change_of_page():
     app = upload(run_page(PAGE), SECRET)
     app.selectbox("view-kind").set_value("forecasts").run()
-    assert not drawn(app)
+    assert not app.get("bidi_component")
     app.selectbox("data-outcome").set_value("secret truth").run()
     app.selectbox("view-loss").set_value("absolute").run()
     assert "average absolute loss of **0.625**" in words(app)
@@ -62,7 +49,7 @@ def test_an_upload_stays_with_its_visitor_through_a_change_of_page():
     stranger = run_page(PAGE, "source=upload&kind=forecasts")
     assert "upload your table again" in words(stranger)
     assert "secret" not in words(stranger)
-    assert not drawn(stranger)
+    assert not stranger.get("bidi_component")
     for page in ("app.py", PAGE):
         app.query_params.clear()
         app.switch_page(page).run()
@@ -81,8 +68,8 @@ def test_an_evicted_upload_is_freed_and_asked_for_again(monkeypatch):
     assert results() is None
     first.query_params.clear()
     assert "upload your table again" in words(first.run())
-    assert not drawn(first)
-    assert drawn(upload(first, SECRET))
+    assert not first.get("bidi_component")
+    assert draws(upload(first, SECRET))
 
 
 def test_work_is_done_once_for_an_upload_and_its_options(monkeypatch):
@@ -166,6 +153,4 @@ def test_random_links_and_tables_draw(seed):
         app.query_params.update(kind=pick.choice(list(KINDS)), picture=picture, loss=loss, round="9999")
         app.query_params.update(learn=pick.choice(["gradient", "own-losses"]), show="rate,guarantee,lecture")
         app.run()
-        assert not app.exception
-        assert not app.error
-        assert drawn(app)
+        assert draws(app)
