@@ -136,16 +136,16 @@ class FlipFlopState(AdaHedgeState):
 
     def __init__(self, setting: Setting, batch: tuple[int, ...]) -> None:
         self._hedging, self._other_gap = np.zeros(batch, dtype=bool)[()], np.zeros(batch)
-        self._limit, self._all_hedging = np.zeros(batch), False
+        self._limit, self._rates_finite = np.zeros(batch), False
         self._leader = LeaderState(setting.domain, batch)
         self._unseen: list[Floats] = []  # by the leader
         super().__init__(setting, batch)
 
     def _behind_after(self, loss: Floats) -> Floats:
         behind = super()._behind_after(loss)
-        self._unseen.append(loss)
+        self._unseen.append(loss.copy())
         # At a finite rate a near tie gives nearly the weights of a tie, so the leaders can wait.
-        waiting = self._all_hedging and len(self._unseen) * loss.size < _MOST_CELLS_UNSEEN
+        waiting = self._rates_finite and len(self._unseen) * loss.size < _MOST_CELLS_UNSEEN
         return behind if waiting else self._levelled(behind)
 
     def _levelled(self, behind: Floats) -> Floats:
@@ -168,11 +168,12 @@ class FlipFlopState(AdaHedgeState):
         self._gap, switching = gap, gap > self._limit
         if switching.any() if switching.ndim else switching:
             self._hedging = self._hedging ^ switching
-            self._all_hedging = bool(self._hedging.all())
             self._behind = self._levelled(self._behind)
             self._gap = np.where(switching, self._other_gap, gap)[()]
             self._other_gap = np.where(switching, gap, self._other_gap)
             self._limit = np.where(self._hedging, _ALPHA, _PHI / _ALPHA) * self._other_gap
+            # The first spell of hedging starts from Δ = 0, and so at an infinite rate.
+            self._rates_finite = bool(self._temperature_at(self._gap).all())
 
     def _temperature_at(self, gap: Floats) -> Floats:
         return gap / self._log_n * self._hedging

@@ -56,11 +56,21 @@ def test_both_drivers_follow_the_textbook(learner, game):
     np.testing.assert_allclose(stepped(learner, GAMES[game]).weights, weights, atol=1e-10)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_flipflop_sees_ties_among_tenths_as_among_whole_numbers(seed):
-    whole = np.floor(4 * uniform(3000, 3, seed=seed))
-    weights, _ = textbook.flipflop(whole)
-    np.testing.assert_allclose(stepped("flipflop", whole / 10).weights, weights, atol=1e-9)
+@pytest.mark.parametrize(("rounds", "seeds"), [(3000, 4), (20, 100)])
+def test_flipflop_sees_ties_among_tenths_as_among_whole_numbers(rounds, seeds):
+    for seed in range(seeds):
+        whole = np.floor(4 * uniform(rounds, 3, seed=seed))
+        weights, _ = textbook.flipflop(whole)
+        np.testing.assert_allclose(stepped("flipflop", whole / 10).weights, weights, atol=1e-9)
+
+
+@pytest.mark.parametrize("learner", LOOPS)
+def test_the_caller_may_reuse_its_array_of_losses(learner):
+    losses, loss = GAMES["coins"], np.empty(2)
+    state = LEARNERS.parse(learner).build().start(Setting(Simplex(2), len(losses)))
+    for loss[:], expected in zip(losses, play(learner, losses).weights[1:], strict=True):
+        state.update(loss)
+        np.testing.assert_allclose(state.predict(), expected, atol=1e-9)
 
 
 @pytest.mark.parametrize(
