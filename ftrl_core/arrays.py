@@ -49,7 +49,7 @@ def accumulate(values: Floats) -> Floats:
                 np.add(above, row, row)
             return values
         # Each addition waits for the last, so two columns, as one of complex numbers, take no longer.
-        columns = columns if columns.shape[1] % 2 else columns.view(complex)
+        columns = columns if columns.shape[1] % 2 or columns.dtype != float else columns.view(complex)
     np.add.accumulate(columns, out=columns)
     return values
 

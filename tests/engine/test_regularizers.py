@@ -83,3 +83,11 @@ def test_entropy_gives_log_sum_exp_and_kl():
     assert regularizer.conjugate(theta) == pytest.approx(logsumexp(theta))
     assert regularizer.divergence(u, v) == pytest.approx(rel_entr(u, v).sum())
     assert regularizer.dual_divergence(np.log(v), np.log(u)) == pytest.approx(rel_entr(u, v).sum())
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64, np.longdouble])
+@pytest.mark.parametrize("count", [2, 4, 5, 128])
+def test_a_batch_of_any_precision_is_projected_point_by_point(kind, count):
+    points = np.random.default_rng(0).random((3, count))
+    alone = [Simplex(3).project(point) for point in points.T]
+    np.testing.assert_allclose(Simplex(3).project(points.astype(kind)).T, alone, atol=1e-6)
