@@ -10,6 +10,7 @@ import time
 import urllib.request
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
 import psutil
@@ -102,6 +103,29 @@ def test_an_oversized_result_is_kept_until_the_next_needs_its_room():
     first = weakref.ref(compute.shared("huge", set, huge))
     assert compute.shared("huge", list, huge) is first()
     assert compute.shared("as huge", lambda: [first()], huge) == [None]
+
+
+@pytest.mark.parametrize("size", [0, 2 * compute.CACHE_BYTES])
+def test_a_heavy_job_does_not_wait_for_a_visitor_who_waits_for_its_turn(monkeypatch, size):
+    heavy, queued, found = Cost(5, size), threading.Event(), []
+    ask = partial(compute.shared, ("nested", size), object, heavy)
+    monkeypatch.setattr(turns, "_heavy_job", threading.Lock())
+    monkeypatch.setattr(compute, "in_turn", lambda *job: queued.set() or turns.in_turn(*job))
+    visitor = threading.Thread(target=lambda: found.append(ask()), daemon=True)
+
+    def job():
+        visitor.start()
+        queued.wait()
+        found.append(ask())
+
+    worker = threading.Thread(target=turns.in_turn, args=(job, heavy), daemon=True)
+    worker.start()
+    worker.join(20)
+    visitor.join(20)
+    assert len(found) == 2
+    assert turns.in_turn(ask, heavy) in found
+    kept = partial(compute.shared, ("kept", size), object, heavy)
+    assert turns.in_turn(kept, heavy) is kept()
 
 
 def test_students_are_shown_an_address_they_can_reach(monkeypatch):

@@ -10,31 +10,29 @@ from ftrl_core import Experiment, Trace
 from ftrl_core.cost import DASHBOARD_BUDGET, Cost
 from ftrl_core.figures.scene import Scene
 
-from .turns import Result, in_turn
+from .turns import Result, has_turn, in_turn
 
 CACHE_BYTES = 100_000_000
 _ENTRY_OVERHEAD = 10_000
+_Entry = tuple[Any, float]  # a result and its bytes
+_cache: LRUCache[Hashable, _Entry] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1] + _ENTRY_OVERHEAD)
 # The latest result too large for the cache, so that a class can open it, or pause in it, without a replay.
-_oversized: TTLCache[Hashable, Any] = TTLCache(1, ttl=120)
-_oversized_turn = threading.Condition()
+_oversized: TTLCache[Hashable, _Entry] = TTLCache(1, ttl=120)
+# Guards both, and makes visitors who ask for the same thing wait for the first one's result.
+_guard = threading.Condition()
 
 
-# The conditions make visitors who ask for the same thing wait for the first one's result.
-@cached(
-    LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1] + _ENTRY_OVERHEAD),
-    key=lambda key, _: key,
-    condition=threading.Condition(),
-)
-def _remembered(key: Hashable, compute: Callable[[], tuple[Any, float]]) -> tuple[Any, float]:
+@cached(_cache, key=lambda key, _: key, condition=_guard)
+def _remembered(key: Hashable, compute: Callable[[], _Entry]) -> _Entry:
     return compute()
 
 
-@cached(_oversized, key=lambda key, *_: key, condition=_oversized_turn)
-def _remembered_alone(key: Hashable, compute: Callable[[], Any], cost: Cost) -> Any:
-    def replace() -> Any:
-        with _oversized_turn:
+@cached(_oversized, key=lambda key, *_: key, condition=_guard)
+def _remembered_alone(key: Hashable, compute: Callable[[], Any], cost: Cost) -> _Entry:
+    def replace() -> _Entry:
+        with _guard:
             _oversized.clear()
-        return compute()
+        return compute(), cost.bytes
 
     return in_turn(replace, cost)
 
@@ -44,10 +42,18 @@ def shared(key: Hashable, compute: Callable[[], Result], cost: Cost) -> Result:
 
     Every visitor sees the same object, so never change it, and never put a visitor's upload here.
     """
-    with _oversized_turn:
+    cache = _oversized if cost.bytes + _ENTRY_OVERHEAD > CACHE_BYTES else _cache
+    with _guard:
         _oversized.expire()
-    if cost.bytes + _ENTRY_OVERHEAD > CACHE_BYTES:
-        return _remembered_alone(key, compute, cost)
+        if found := cache.get(key):
+            return found[0]
+    if has_turn():  # another visitor may be asking for the same, and waiting for this very turn to end
+        result = compute()
+        with _guard:
+            cache[key] = result, cost.bytes
+        return result
+    if cache is _oversized:
+        return _remembered_alone(key, compute, cost)[0]
     return _remembered(key, lambda: (in_turn(compute, cost), cost.bytes))[0]
 
 

@@ -24,9 +24,14 @@ def begin() -> None:
     _page_begun.set()
 
 
+def has_turn() -> bool:
+    """Whether the caller is part of the heavy job that is running."""
+    return isinstance(between_blocks.get(), _GiveWay)
+
+
 def in_turn(compute: Callable[[], Result], cost: Cost) -> Result:
     """`compute()`. Heavy jobs run one at a time, and give way while other pages are being served."""
-    if cost.within(_LIGHT) or isinstance(between_blocks.get(), _GiveWay):
+    if cost.within(_LIGHT) or has_turn():
         return compute()
     with _heavy_job:
         token, usual = between_blocks.set(_GiveWay()), sys.getswitchinterval()
