@@ -124,7 +124,8 @@ def decimal_mark(columns: Mapping[str, Any], lines: Ints, delimiter: str) -> tup
         )
         point, comma = matches(cells, _NUMBER["."]), matches(cells, _NUMBER[","])
         for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
-        if for_point or for_comma:
+        # One cell, which may be a slip, is too little to turn several such as 12.345 into thousands.
+        if for_point or for_comma > 1 or (for_comma and _either(cells, ".").sum() < 2):
             mark = "," if for_comma > for_point else "."
             for name, column in columns.items():
                 _refuse_doubt(_lone_thousands(column, mark), name, column, lines)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from traceback import clear_frames
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,11 @@ def read_table(
     if isinstance(source, Path):
         name = name or source.name
         try:
-            source = _content(source, limits)
+            return read_table(_content(source, limits), name=name, options=options, limits=limits)
+        except TableError as error:
+            # A notebook keeps the last traceback, and Windows cannot save a file that is still mapped.
+            clear_frames(error.__traceback__)
+            raise
         except OSError as error:
             raise TableError(f"The file {name!r} cannot be read: {error.strerror}.") from None
     limits.check(bytes=len(source))

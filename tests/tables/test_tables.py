@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import psutil
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -138,6 +139,8 @@ def test_broken_files_name_the_cause(source, message):
         ("a;b\n1,234;5\n", "decimal", ",", [[1.234, 5]]),
         ("a\tb\n1.234\t5\n", "decimal", ",", [[1234, 5]]),
         ("a;b\n12.345;5\n0,5;7\n", "decimal", ",", [[12345, 5], [0.5, 7]]),
+        ("a\tb\n12.345\t5\n1.234,5\t7\n9.876\t2\n", "decimal", ",", [[12345, 5], [1234.5, 7], [9876, 2]]),
+        ("a;b\n12.345;0,5\n9.876;2\n", "decimal", ",", [[12345, 0.5], [9876, 2]]),
         ("1,7\n2,5\n3,9\n", "roles", (("column 1", "labels"),), [[7], [5], [9]]),
         ("1,7\n2,5\n3,9\n", "roles", (("column 1", "numbers"),), [[1, 7], [2, 5], [3, 9]]),
         ("0,1,2\n0.5,0.5,1.0\n", "header", True, [[0.5, 0.5, 1]]),
@@ -158,6 +161,8 @@ def test_ambiguity_names_the_option_that_settles_it(text, option, choice, values
 def test_other_cells_settle_the_decimal_mark():
     assert read('a,b\n"1,234",0.5\n987,1.5\n').values[0, 0] == 1234
     assert read("a;b\n" + "1,234;7\n" * 300 + "0,5;7\n").values[0, 0] == 1.234
+    assert read("a;b\n12.345;5\n1.234,5;7\n").values[0, 0] == 12345
+    assert read("a;b\n12.345;5\n1.234,5;0,5\n9.876;2\n").values[0, 0] == 12345
 
 
 @pytest.mark.parametrize(
@@ -356,3 +361,13 @@ def test_semicolons_inside_remarks_are_not_separators():
 
 def test_plain_columns_with_decimal_commas_and_no_header():
     assert read_table("0,64 0,27\n0,04 0,02\n" * 45).values[:2].tolist() == [[0.64, 0.27], [0.04, 0.02]]
+
+
+@pytest.mark.parametrize("last", ["1,oops", "1", "1,2,3"])
+def test_an_error_does_not_keep_a_large_file_open(last, tmp_path, monkeypatch):
+    monkeypatch.setattr("ftrl_core.tables.read._LARGE", 0)
+    (path := tmp_path / "t.csv").write_text(f"a,b\n0.5,2\n{last}\n0.25,3\n")
+    with pytest.raises(TableError, match="Line 3") as kept:
+        read(path)
+    assert kept.tb
+    assert str(path) not in [file.path for file in psutil.Process().open_files()]
