@@ -92,6 +92,11 @@ def test_a_pages_own_link_keys_reach_the_figure(figure, link, panel, claim):
     assert len(step.scene(remembering()).panels) == 1
 
 
+def test_a_mirror_game_that_cannot_be_drawn_is_refused_on_loading():
+    with pytest.raises(ValueError, match=r"Step 1, link: .* needs experts=3"):
+        load(edited('"arena"', '"mirror"').replace(b"learner=ftl&", b""))
+
+
 def test_an_option_that_spells_out_a_default_is_the_steps_own():
     assert load(edited('"100" = ""', '"100" = "picture=simplex"')).steps[0].own == 1
 

@@ -44,6 +44,8 @@ class Mirror(Figure):
             # Left to itself, the page would choose the learner that suits the topic best.
             self.query.setdefault(OF.name, ["1"])
             subject = Subject.at(self.experiment, read_place(query, self.experiment))
+            if self.experiment.experts != 3:
+                raise ValueError(f"topic={self.topic} is drawn on a triangle, so it needs experts=3.")
             self.inputs = (subject,)
             self.cost += subject.alone.cost + GAMES[self.topic].cost(subject)
         self.view = self.topic, self.inputs
