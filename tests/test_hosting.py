@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from cachetools import TTLCache
 from playwright.sync_api import expect
 
 from benchmarks.harness import DIRECT, NGINX, behind_nginx
@@ -103,6 +104,14 @@ def test_an_oversized_result_is_kept_until_the_next_needs_its_room():
     first = weakref.ref(compute.shared("huge", set, huge))
     assert compute.shared("huge", list, huge) is first()
     assert compute.shared("as huge", lambda: [first()], huge) == [None]
+
+
+def test_a_stale_oversized_result_is_freed_by_any_visit(monkeypatch):
+    monkeypatch.setattr(compute, "_oversized", TTLCache(1, ttl=1, timer=itertools.count().__next__))
+    compute._oversized["stale"] = (result := set()), 0
+    held, result = weakref.ref(result), None
+    compute.shared("small", object, Cost(0, 0))
+    assert held() is None
 
 
 @pytest.mark.parametrize("size", [0, 2 * compute.CACHE_BYTES])

@@ -8,7 +8,7 @@ from ftrl_core.cost import DASHBOARD_BUDGET, TooCostlyError
 from ftrl_core.lessons import load, wording
 from ftrl_core.lessons.claims import fill, verify
 from ftrl_core.lessons.markup import to_html
-from ftrl_core.lessons.reader import remembering
+from ftrl_core.lessons.reader import read, remembering
 from tests.support import ROOT
 
 MANUAL = (ROOT / "docs/lesson-files.md").read_text(encoding="utf-8")
@@ -95,6 +95,11 @@ def test_a_pages_own_link_keys_reach_the_figure(figure, link, panel, claim):
 def test_a_mirror_game_that_cannot_be_drawn_is_refused_on_loading():
     with pytest.raises(ValueError, match=r"Step 1, link: .* needs experts=3"):
         load(edited('"arena"', '"mirror"').replace(b"learner=ftl&", b""))
+
+
+def test_an_option_that_only_moves_the_playhead_is_another_figure():
+    options = edited('options."100" = ""', 'options."Start" = "round=1"\noptions."100" = ""')
+    assert read(options).steps[0].own == 2
 
 
 def test_an_option_that_spells_out_a_default_is_the_steps_own():

@@ -221,3 +221,8 @@ def test_a_link_is_swept_as_the_page_shows_it_and_a_typed_rate_is_kept():
     assert [(p["learner"], p["seeds"]) for p in json.loads(linked.stdout)["points"]] == [("ogd", 2)] * 2
     assert "tuned afresh" in linked.stderr
     assert [point["eta"] for point in json.loads(typed.stdout)["points"]] == [0.5, 0.5]
+
+
+def test_the_lectures_rate_is_reported_like_any_constant_one():
+    (row,) = sweep("hedge:eta=lecture", "orbit", "rounds", [100], seeds=1, progress=False).itertuples()
+    assert row.regret == pytest.approx(play(f"hedge:eta={row.eta}", "orbit", rounds=100).regret[-1])

@@ -15,6 +15,7 @@ from numpy.testing import assert_array_equal
 from ftrl_core.blocks import between_blocks
 from ftrl_core.tables import Limits, ReadOptions, TableError, from_frame, read_table, to_csv
 from ftrl_core.tables.export import spreadsheet_safe
+from ftrl_core.tables.text import _count_lines
 
 FILES = Path(__file__).parent / "files"
 CLEAN = np.loadtxt(FILES / "clean.csv", delimiter=",", skiprows=1)
@@ -371,3 +372,21 @@ def test_an_error_does_not_keep_a_large_file_open(last, tmp_path, monkeypatch):
         read(path)
     assert kept.tb
     assert str(path) not in [file.path for file in psutil.Process().open_files()]
+
+
+@pytest.mark.parametrize("rounds", [3, 100])
+def test_a_long_files_bare_numbers_follow_the_same_rules(rounds):
+    with pytest.raises(TableError, match="decimal or thousands"):
+        read("a;b\n" + "7;1.234\n" * rounds)
+    with pytest.raises(TableError, match="'0,5' does not use the decimal mark"):
+        read("a,b\n" + "7,1.5\n" * rounds + '"0,5",1.5\n')
+    assert read("a|b\n" + "7|1.234\n" * rounds, decimal=",").values[-1, 1] == 1234
+    assert read("a,b\n" + "7,1\n" * rounds + "7,–2\n").values[-1, 1] == -2
+    numbered = "a,id\n" + "".join(f"0.5,{row:04}\n" for row in range(1, rounds + 1))
+    assert read(numbered).labels[0] == "0001"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_across_pieces(end, monkeypatch):
+    monkeypatch.setattr("ftrl_core.tables.text._CACHED_BYTES", 4)
+    assert _count_lines((f"1,23{end}" * 9).encode()) == 9
