@@ -144,6 +144,12 @@ def _every_adversary() -> Iterator[list[object]]:
         yield [entry.name, *(microseconds(entry.name, *size) for size in SIZES)]
 
 
+def _worst_cases() -> Iterator[list[object]]:
+    for learner in ("hedge", "tsallis:eta=anytime", "p-norm:eta=anytime,q=1.1"):
+        games = (partial(play, learner, "worst-case", rounds=T, experts=n) for T, n in [(2000, 2), (150, 3)])
+        yield [learner, *map(seconds, games)]
+
+
 def targets() -> None:
     header = ["Learner", "Rounds × experts", "Ours, ms", "Textbook loop", "river", "JAX scan", "JAX at once"]
     table("How many times as long each peer takes", header, _against_peers())
@@ -155,3 +161,4 @@ def wide() -> None:
     sizes = [f"{rounds:,} × {experts:,}" for rounds, experts in SIZES]
     table("Microseconds a round", ["Learner", *sizes, "many ties", "η = 1e-9", "η = 1e4"], _every_learner())
     table("Microseconds a round, with Hedge (– is refused)", ["Adversary", *sizes], _every_adversary())
+    table("Seconds for the exact worst case", ["Learner", "2,000 × 2", "150 × 3"], _worst_cases())
