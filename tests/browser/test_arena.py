@@ -147,3 +147,21 @@ def test_a_tuned_rate_stays_tuned_when_the_rounds_change(server, visit):
             page.keyboard.press("Enter")
         expect(page.get_by_text(f"tuned: {np.sqrt(4 * np.log(3) / rounds):.3g}")).to_be_visible()
     expect(page).to_have_url(re.compile("learner=hedge&.*rounds=50"))
+
+
+def test_a_zoom_hides_the_labels_of_ends_out_of_view_until_it_is_undone(server, visit):
+    page = visit(f"{server}/?adversary=ftl-trap&learner=hedge&learner=ftl&show=guarantee&rounds=100")
+    # The reset must return to this scene's axes, not to the first one's.
+    with redrawing(page):
+        page.get_by_text("Fit all", exact=True).click()
+    panel = page.locator(".ftrl-panel").nth(1)
+    labels, area = panel.locator(".ftrl-ends > span"), panel.locator(".nsewdrag")
+    box = area.bounding_box()
+    for right, left_over in ((0.995, ["Hedge"]), (0.6, [])):
+        expect(labels).to_have_text(["FTL", "Hedge"])
+        start, end = ({"x": x * box["width"], "y": y * box["height"]} for x, y in ((0.3, 0.5), (right, 0.99)))
+        area.drag_to(area, source_position=start, target_position=end, force=True, steps=4)
+        expect(labels).to_have_text(left_over)
+        area.dblclick(force=True)
+    expect(labels).to_have_text(["FTL", "Hedge"])
+    expect(counter(page)).to_have_text("Round 100 of 100")

@@ -120,7 +120,7 @@ const DRAW = {
     const x = view.x(view.round);
     clipToPlot(view);
     pen.fillStyle = paint(theme, "background/0.6");
-    pen.fillRect(x, box.top, box.left + box.width - x, box.height);
+    if (!view.isLast) pen.fillRect(x, box.top, box.left + box.width - x, box.height);
     pen.beginPath();
     pen.moveTo(x, box.top);
     pen.lineTo(x, box.top + box.height);

@@ -37,7 +37,8 @@ function spreadApart(wanted, gap, height) {
 }
 
 export class PanelView {
-  constructor(parent, onClick) {
+  constructor(parent, onClick, onTakeBack) {
+    this.resets = 0;
     this.root = element("figure", "ftrl-panel", parent);
     const caption = element("figcaption", "", this.root);
     this.title = element("span", "ftrl-title", caption);
@@ -52,7 +53,11 @@ export class PanelView {
       const { xaxis, yaxis } = this.plot._fullLayout;
       const { left, top } = this.plot.getBoundingClientRect();
       const [x, y] = [event.clientX - left - xaxis._offset, event.clientY - top - yaxis._offset];
-      if (x >= 0 && x <= xaxis._length && y >= 0 && y <= yaxis._length) onClick(this.spec, xaxis.p2c(x), yaxis.p2c(y));
+      if (x < 0 || x > xaxis._length || y < 0 || y > yaxis._length) return;
+      if (event.detail !== 2 || !this.zoomed || this.spec.click) return onClick(this.spec, xaxis.p2c(x), yaxis.p2c(y));
+      // A double click undoes the zoom, so its first half was not meant for the playhead.
+      onTakeBack();
+      this.resetZoom();
     };
   }
 
@@ -93,27 +98,39 @@ export class PanelView {
     const { spec, theme } = this;
     const layout = { ...themed(structuredClone(spec.layout), theme), width, height };
     if (spec.click) layout.dragmode = false;
+    layout.uirevision &&= `${layout.uirevision} ${this.resets}`;
     if (this.labels.length) layout.margin.r = this.labelWidth;
     const data = spec.data.map((trace) => (trace.line?.width ? { ...trace, line: { ...trace.line, width: trace.line.width * theme.weight } } : trace));
     const isNew = !this.plot._fullLayout;
     const saver = (format, icon) => ({ name: format, title: `Save as ${format.toUpperCase()}`, icon: window.Plotly.Icons[icon], click: () => savePicture(this, format) });
+    const reset = { name: "reset", title: "Reset axes", icon: window.Plotly.Icons.home, click: () => this.resetZoom() };
     const config = {
       displaylogo: false,
       showSendToCloud: false,
       showTips: false,
-      doubleClick: "reset",
-      modeBarButtons: [[saver("png", "camera"), saver("svg", "disk"), "resetScale2d"]],
+      doubleClick: false,
+      modeBarButtons: [[saver("png", "camera"), saver("svg", "disk"), reset]],
     };
     // Given a config again, plotly would lay the page out once more for each panel.
     window.Plotly.react(this.plot, data, layout, isNew ? config : undefined);
-    if (isNew) this.plot.on("plotly_afterplot", () => this.plotted());
+    if (isNew) {
+      this.plot.on("plotly_afterplot", () => this.plotted());
+      this.plot.on("plotly_relayout", () => (this.zoomed = true));
+    }
     const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
     if (pixels.width !== this.canvas.width || pixels.height !== this.canvas.height) Object.assign(this.canvas, pixels);
   }
 
+  // Plotly's own reset would return to the axes of the first scene that this panel showed.
+  resetZoom() {
+    this.resets++;
+    this.render(this.plot.layout.width, this.plot.layout.height);
+    this.zoomed = false;
+  }
+
   plotted() {
     this.placeLabels();
-    this.draw(this.frame, this.round);
+    this.draw(this.moment);
   }
 
   // Plain elements, as plotly takes longer over its annotations than over the curves.
@@ -122,9 +139,11 @@ export class PanelView {
     const { xaxis: across, yaxis: up } = this.spec.layout;
     // A zoom must not leave a label beside another curve.
     const within = (axis, value) => value >= axis.range[0] && value <= axis.range[1];
+    // Curves stop a little short of their axis's end.
+    const endsInView = !across.range || within(xaxis, 0.02 * across.range[0] + 0.98 * across.range[1]);
     const seen = this.labels
       .map((label) => ({ ...label, y: Math.min(Math.max(yaxis.c2l(label.y, true), up.range[0]), up.range[1]) }))
-      .filter((label) => within(yaxis, label.y) && (!across.range || within(xaxis, across.range[1])))
+      .filter((label) => within(yaxis, label.y) && endsInView)
       .sort((a, b) => b.y - a.y);
     const depths = spreadApart(seen.map((label) => yaxis.l2p(label.y)), this.theme.size, yaxis._length);
     this.placed = seen.map((label, i) => ({ ...label, depth: depths[i] }));
@@ -134,8 +153,8 @@ export class PanelView {
     }
   }
 
-  draw(frame = 0, round = 0) {
-    Object.assign(this, { frame, round });
+  draw(moment = { frame: 0, round: 0 }) {
+    this.moment = moment;
     this.drawOn(this.canvas, devicePixelRatio, this.spec.marks);
   }
 
@@ -148,7 +167,7 @@ export class PanelView {
     if (!xaxis?._length) return;
     const box = { left: xaxis._offset, top: yaxis._offset, width: xaxis._length, height: yaxis._length };
     const [x, y] = [xaxis, yaxis].map((axis) => (value) => axis._offset + axis.c2p(value));
-    drawMarks({ pen, frame: this.frame, round: this.round, box, x, y, theme: this.theme }, marks);
+    drawMarks({ pen, ...this.moment, box, x, y, theme: this.theme }, marks);
   }
 
   remove() {

@@ -17,9 +17,11 @@ export class Player {
     this.note = element("p", "ftrl-note", this.root);
     this.panels = [];
     this.clicked = (spec, x, y) => {
+      this.beforeClick = this.transport.round;
       if (spec.click) onClick?.({ panel: spec.click, x, y });
       else if (spec.marks.some((mark) => mark.kind === "cursor")) this.transport.seek(x);
     };
+    this.takeBack = () => this.transport.round !== this.beforeClick && this.transport.seek(this.beforeClick);
     this.pressed = (event) => {
       const free = !event.target.closest(FOCUSABLE) && document.querySelector(".ftrl-transport:not([hidden])") === this.transport.root;
       if (this.scene?.frames && (free || this.transport.root.contains(event.target))) this.transport.press(event);
@@ -56,7 +58,7 @@ export class Player {
   buildPanels(theme) {
     const specs = this.scene.panels;
     for (const extra of this.panels.splice(specs.length)) extra.remove();
-    while (this.panels.length < specs.length) this.panels.push(new PanelView(this.grid, this.clicked));
+    while (this.panels.length < specs.length) this.panels.push(new PanelView(this.grid, this.clicked, this.takeBack));
     this.panels.forEach((panel, i) => panel.describe(specs[i], theme));
     // All are measured before any is changed, so that the page is laid out once.
     const rooms = this.panels.map((panel) => panel.room());
@@ -68,6 +70,7 @@ export class Player {
   buildReadout(theme) {
     this.scroller.replaceChildren();
     this.scroller.hidden = !this.scene.readout.length;
+    this.root.classList.toggle("ftrl-long-table", this.scene.readout.length > 4);
     const table = element("table", "", this.scroller);
     const head = element("tr", "", table.createTHead());
     for (const markup of this.scene.header) element("th", "", head).innerHTML = markup;
@@ -85,7 +88,7 @@ export class Player {
     this.transport.show(this.scene.frame_names);
     if (frame === this.frame) return;
     this.frame = frame;
-    for (const panel of this.panels) panel.draw(frame, frames[frame]);
+    for (const panel of this.panels) panel.draw({ frame, round: frames[frame], isLast: frame === frames.length - 1 });
     for (const [cell, parts] of this.cells) cell.textContent = spelled(parts, frame);
   }
 
