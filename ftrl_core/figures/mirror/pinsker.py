@@ -17,7 +17,7 @@ def pinsker_scene(p: float, q: float) -> Scene:
     """For the distributions (p, 1 − p) and (q, 1 − q)."""
     if not (0 <= p <= 1 and 0 < q < 1):
         raise ValueError(f"p must lie in [0, 1] and q in (0, 1), not at {p:g} and {q:g}.")
-    first, others = np.array([p, 1 - p]), 1 / (1 + np.exp(np.linspace(-14, 14, 700)))
+    first, others = np.array([p, 1 - p]), 1 / (1 + np.exp(np.linspace(-25, 25, 900)))
     kl, floor = map(float, pinsker_sides(first, np.array([q, 1 - q])))
     curve, parabola = pinsker_sides(first[:, None], np.array([others, 1 - others]))
     y_range, distance = (-0.2, max(_TOP, 1.08 * kl)), 2 * abs(p - q)
