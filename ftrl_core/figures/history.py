@@ -49,6 +49,8 @@ def losses_over_time(traces: Sequence[Trace], frames: Ints, named: Ints) -> list
         gaps = time_panel(title, f"How far each expert trails{whose}", _expert_curves(styles, behind), frames)
         strips = _loss_strips([trace.losses[frames - 1, expert] for expert in named], styles, frames, whose)
         strips.columns = gaps.columns = 12 if shared else 6
+        if shared:  # room for the strips' names on both, so that the rounds line up
+            strips.layout["margin"] = gaps.layout["margin"] = {"l": 62}
         panels += [strips, gaps]
     return panels
 

@@ -81,6 +81,7 @@ export class PanelView {
     this.labelWidth = Math.max(0, ...spec.labels.map((label) => RULER.measureText(label.text).width)) + 14;
     const fit = this.labelWidth < 0.36 * width && spec.labels.length * theme.size <= height;
     this.labels = fit ? spec.labels : [];
+    if (!this.labels.length) this.labelWidth = 0;
     this.key.replaceChildren();
     this.keyEntries = fit ? spec.key : [...spec.key, ...spec.labels];
     for (const entry of this.keyEntries) {
@@ -99,7 +100,8 @@ export class PanelView {
     const layout = { ...themed(structuredClone(spec.layout), theme), width, height };
     if (spec.click) layout.dragmode = false;
     layout.uirevision &&= `${layout.uirevision} ${this.resets}`;
-    if (this.labels.length) layout.margin.r = this.labelWidth;
+    if (this.labelWidth) layout.margin.r = this.labelWidth;
+    this.stage.style.setProperty("--labels", `${this.labelWidth}px`);
     const data = spec.data.map((trace) => (trace.line?.width ? { ...trace, line: { ...trace.line, width: trace.line.width * theme.weight } } : trace));
     const isNew = !this.plot._fullLayout;
     const saver = (format, icon) => ({ name: format, title: `Save as ${format.toUpperCase()}`, icon: window.Plotly.Icons[icon], click: () => savePicture(this, format) });

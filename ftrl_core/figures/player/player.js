@@ -63,8 +63,18 @@ export class Player {
     // All are measured before any is changed, so that the page is laid out once.
     const rooms = this.panels.map((panel) => panel.room());
     this.panels.forEach((panel, i) => panel.arrangeKey(...rooms[i]));
+    this.alignStacked();
     const sizes = this.panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
     this.panels.forEach((panel, i) => panel.render(...sizes[i]));
+  }
+
+  // Plots over the rounds that lie above one another end together, so that their playheads line up.
+  alignStacked() {
+    const timed = this.panels.filter((panel) => panel.spec.marks.some((mark) => mark.kind === "cursor"));
+    for (const panel of timed) {
+      const stacked = timed.filter(({ root }) => root.offsetLeft === panel.root.offsetLeft && root.offsetWidth === panel.root.offsetWidth);
+      panel.labelWidth = Math.max(...stacked.map((each) => each.labelWidth));
+    }
   }
 
   buildReadout(theme) {

@@ -175,7 +175,8 @@ def what_was_taken(source: Source, analysis: Analysis) -> None:
     problem = analysis.problem
     with st.expander("What was taken as what", expanded=source.upload is not None):
         names = ", ".join(map(_short, problem.experts[:30])) + ", …" * (len(problem.experts) > 30)
-        notes = [f"{len(problem.rounds):,} rounds, and {len(problem.experts):,} experts: {names}."]
+        rounds = f"{len(problem.rounds):,} round{'s' * (len(problem.rounds) > 1)}"
+        notes = [f"{rounds}, and {len(problem.experts):,} experts: {names}."]
         notes += [
             f"Column '{_short(outcome)}' is the outcome." for outcome in [problem.question.outcome] if outcome
         ]
@@ -191,5 +192,5 @@ def cautions(analysis: Analysis) -> None:
     if analysis.hindsight:
         st.caption(plain(analysis.hindsight))
     if link.value("last") is not None:
-        label = f"Only the last {len(analysis.problem.rounds):,} rounds are played. Play them all"
+        label = f"Play all the rounds, not only the last {len(analysis.problem.rounds):,}"
         st.button(label, on_click=link.change, args=({"last": None},))
