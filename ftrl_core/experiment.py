@@ -3,13 +3,13 @@
 import re
 import shlex
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from .adversaries import ADVERSARIES
 from .catalogue import quoted, unknown
 from .cost import DESKTOP_BUDGET, Cost, check, estimate
 from .game import EXPERTS, ROUNDS, SEED, as_learner, describe, play_adversary, setting_against
+from .lazy import cached_property
 from .links import Query, only_value, query_of, write_query
 from .protocol import Adversary, Setting
 from .trace import Trace

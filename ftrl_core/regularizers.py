@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats, dot, greatest, total
 from .domains import Domain, Simplex
+from .lazy import cached_property
 
 _MAX_NEWTON_STEPS = 200
 

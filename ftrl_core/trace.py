@@ -1,12 +1,12 @@
 """A finished game with its regret, its two terms and its bounds."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .arrays import Floats
+from .lazy import cached_property
 from .protocol import Bound, Game, Learner, OtherRegret, Reference
 
 if TYPE_CHECKING:

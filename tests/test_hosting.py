@@ -19,7 +19,7 @@ from cachetools import TTLCache
 from playwright.sync_api import expect
 
 from benchmarks.harness import DIRECT, NGINX, behind_nginx
-from ftrl_core import play
+from ftrl_core import Bound, Regularized, play
 from ftrl_core.cli.app import reachable_addresses
 from ftrl_core.cost import Cost
 from pages._ui import compute, turns
@@ -137,6 +137,41 @@ def test_a_heavy_job_does_not_wait_for_a_visitor_who_waits_for_its_turn(monkeypa
     assert turns.in_turn(kept, heavy) is kept()
 
 
+def visit_a_page(work):
+    with turns.page():
+        return work()
+
+
+def test_pages_run_one_at_a_time(monkeypatch):
+    monkeypatch.setattr(turns, "_PATIENCE_SECONDS", 60)
+    events = []
+
+    def work():
+        events.append("in")
+        time.sleep(0.01)
+        events.append("out")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(visit_a_page, [work] * 8))
+    assert events == ["in", "out"] * 8
+
+
+@pytest.mark.parametrize(("seconds", "patience"), [(1.5, 60), (0, 0.01)], ids=["heavy", "slow"])
+def test_a_long_job_holds_up_neither_other_pages_nor_their_traces(monkeypatch, seconds, patience):
+    monkeypatch.setattr(turns, "_PATIENCE_SECONDS", patience)
+    stuck, free = play("hedge", "halves"), play("hedge", "halves")
+
+    def guarantee(_, game):
+        if game is stuck:
+            assert pool.submit(visit_a_page, lambda: free.bounds).result(timeout=20)
+        return Bound(reason="asked")
+
+    monkeypatch.setattr(Regularized, "guarantee", guarantee)
+    with ThreadPoolExecutor(1) as pool:
+        bounds = visit_a_page(lambda: turns.in_turn(lambda: stuck.bounds, Cost(seconds, 0)))
+    assert bounds["guarantee"].reason == "asked"
+
+
 def test_students_are_shown_an_address_they_can_reach(monkeypatch):
     def card(address):
         return [SimpleNamespace(family=socket.AF_INET, address=address)]
@@ -152,7 +187,7 @@ def test_students_are_shown_an_address_they_can_reach(monkeypatch):
 )
 def test_only_a_heavy_job_on_a_busy_server_gives_way(monkeypatch, others, pages, seconds, rests):
     naps, ticks = [], itertools.count()
-    clock = SimpleNamespace(sleep=naps.append, now=0)
+    clock = SimpleNamespace(sleep=naps.append, now=0, monotonic=time.monotonic)
 
     def thread_time():
         clock.now = next(ticks)
@@ -163,7 +198,8 @@ def test_only_a_heavy_job_on_a_busy_server_gives_way(monkeypatch, others, pages,
 
     def job():
         for _ in range(pages):
-            turns.begin()
+            with turns.page():
+                pass
         play("hedge", "halves", rounds=50_000)
 
     turns.in_turn(job, Cost(seconds, 0))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from ..catalogue import Number, written
 from ..domains import Simplex
 from ..experiment import Experiment
 from ..game import as_learner, trace_of
+from ..lazy import cached_property
 from ..learners import Regularized
 from ..protocol import Setting
 from ..trace import Trace

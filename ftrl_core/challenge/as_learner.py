@@ -4,7 +4,6 @@ import hashlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..catalogue import Choice, Number, quoted
 from ..domains import Simplex
 from ..experiment import Experiment
 from ..game import trace_of
+from ..lazy import cached_property
 from ..protocol import Adversary, Learner, Setting, State
 from ..trace import Trace
 

@@ -1,7 +1,6 @@
 """Losses on a domain: what is known before the game, and the best point after it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..catalogue import Number, unknown
 from ..domains import Ball, Box, Centred, Domain, Space
+from ..lazy import cached_property
 from ..protocol import Setting
 from .hindsight import Best, best_fixed_point
 from .losses import Losses, as_numbers

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..lazy import cached_property
 from .losses import Solvable, SquaredDistance, inner
 from .problem import Problem
 

@@ -1,7 +1,6 @@
 """The rounds of a table of losses, forecasts or prices, and what is asked of them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..catalogue import unknown
 from ..domains import Simplex
+from ..lazy import cached_property
 from ..protocol import Setting
 from ..tables import Table
 from .losses import GROWTH, LINEAR, Loss

@@ -1,12 +1,12 @@
 """One learner on a problem: what it really played and lost, beside the linear game that it saw."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..lazy import cached_property
 from ..protocol import Bound, OtherRegret
 from ..trace import Trace
 from .feedback import among_awake

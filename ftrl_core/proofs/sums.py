@@ -6,12 +6,12 @@ r_t, the regret against each expert, and with R(p) − R(p_1).
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import EPSILON, Floats, Ints, dot
 from ..blocks import blocks
+from ..lazy import cached_property
 from ..learners import Regularized
 from ..regularizers import Regularizer
 from ..trace import Trace

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..checks.losses import checked_losses
 from ..cost import Cost, estimate
 from ..drivers import Stretch, drive
 from ..game import is_scripted, play
+from ..lazy import cached_property
 from ..learners import Regularized
 from ..protocol import Adversary, Environment, Game, Learner, Setting
 from .floor import coin_flip_floor

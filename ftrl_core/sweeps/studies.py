@@ -1,13 +1,13 @@
 """The two sweeps that are drawn, for an experiment, cut down to what a budget allows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..cost import DESKTOP_BUDGET, Cost
 from ..experiment import Experiment
 from ..game import as_learner
+from ..lazy import cached_property
 from ..learners import Regularized
 from ..protocol import Learner
 from .plan import SEEDS, Plan, plan_sweep

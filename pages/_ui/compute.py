@@ -10,7 +10,7 @@ from ftrl_core import Experiment, Trace
 from ftrl_core.cost import DASHBOARD_BUDGET, Cost
 from ftrl_core.figures.scene import Scene
 
-from .turns import Result, has_turn, in_turn
+from .turns import Result, expect, has_turn, in_turn
 
 CACHE_BYTES = 100_000_000
 _ENTRY_OVERHEAD = 10_000
@@ -47,6 +47,7 @@ def shared(key: Hashable, compute: Callable[[], Result], cost: Cost) -> Result:
         _oversized.expire()
         if found := cache.get(key):
             return found[0]
+    expect(cost)
     if has_turn():  # another visitor may be asking for the same, and waiting for this very turn to end
         result = compute()
         with _guard:

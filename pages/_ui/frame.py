@@ -36,9 +36,13 @@ def page(title: str, opening: Experiment | None = None) -> Iterator[None]:
     A page that shows `link.experiment()` gives the `opening` case for a link that names no experiment.
     Any other page passes the experiment along untouched.
     """
+    with turns.page():
+        yield from _framed(title, opening)
+
+
+def _framed(title: str, opening: Experiment | None) -> Iterator[None]:
     st.set_page_config(f"{title} · FTRL Lab", _ICON, layout="wide", initial_sidebar_state=290)
     link.begin()
-    turns.begin()
     if st.session_state.get("page") != title:
         st.session_state.update(page=title, last_good=None)
     st.html(f"<style>{_STYLE}</style>")

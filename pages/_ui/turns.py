@@ -1,9 +1,11 @@
-"""Keep one visitor's heavy jobs from stalling the class."""
+"""Who runs when: pages one after another, and heavy jobs in the gaps between them."""
 
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from ftrl_core.blocks import between_blocks
@@ -13,15 +15,42 @@ Result = TypeVar("Result")
 
 # Every page at its usual sizes is light, so it never queues behind a heavy job.
 _LIGHT = Cost(seconds=0.6, bytes=60e6)
+_PATIENCE_SECONDS = 0.25
 _SLICE_SECONDS = 0.004
 _REST_OVER_WORK = 5
 _heavy_job = threading.Lock()
 _page_begun = threading.Event()
+_page_ahead, _page_started_at = threading.Lock(), 0.0
+_is_ahead = ContextVar("is_ahead", default=False)
 
 
-def begin() -> None:
-    """Call as a page starts."""
+@contextmanager
+def page() -> Iterator[None]:
+    """Wait for the pages ahead, unless one is slow. Side by side, they would fight for the interpreter."""
+    global _page_started_at
     _page_begun.set()
+    while not (first := _page_ahead.acquire(timeout=_PATIENCE_SECONDS)):
+        if time.monotonic() - _page_started_at > _PATIENCE_SECONDS:
+            break
+    if first:
+        _page_started_at = time.monotonic()
+    _is_ahead.set(first)
+    try:
+        yield
+    finally:
+        _step_aside()
+
+
+def _step_aside() -> None:
+    if _is_ahead.get():
+        _is_ahead.set(False)
+        _page_ahead.release()
+
+
+def expect(cost: Cost) -> None:
+    """Call before work, or a wait for work, of this cost. If it is heavy, other pages go ahead."""
+    if not cost.within(_LIGHT):
+        _step_aside()
 
 
 def has_turn() -> bool:
@@ -31,6 +60,7 @@ def has_turn() -> bool:
 
 def in_turn(compute: Callable[[], Result], cost: Cost) -> Result:
     """`compute()`. Heavy jobs run one at a time, and give way while other pages are being served."""
+    expect(cost)
     if cost.within(_LIGHT) or has_turn():
         return compute()
     with _heavy_job:

@@ -1,0 +1,19 @@
+"""Values that are worked out on first use."""
+
+import functools
+from typing import Any, Self, TypeVar, overload
+
+Value = TypeVar("Value")
+
+
+class cached_property(functools.cached_property[Value]):
+    """As in Python 3.12. In 3.11 all objects of a class share a lock, so one long game stalls every other."""
+
+    @overload
+    def __get__(self, instance: None, owner: type[Any] | None = None) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type[Any] | None = None) -> Value: ...
+    def __get__(self, instance: object, owner: type[Any] | None = None) -> Any:
+        return (
+            self if instance is None else vars(instance).setdefault(str(self.attrname), self.func(instance))
+        )
