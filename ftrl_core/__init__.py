@@ -1,12 +1,12 @@
 """Follow the Regularized Leader and Online Mirror Descent, exactly and fast. Start with `play`."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .adversaries import ADVERSARIES
 from .domains import Simplex
 from .experiment import Experiment
 from .game import play
+from .lazy import lazy_names
 from .learners import LEARNERS, Regularized
 from .protocol import Adversary, Bound, Learner, State
 from .regularizers import Regularizer
@@ -47,12 +47,7 @@ _HOMES = {
     "prove": ".proofs",
     "sweep": ".sweeps",
 }
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+__getattr__ = lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,8 @@
-"""Values that are worked out on first use."""
+"""Values that are worked out, or imported, on first use."""
 
 import functools
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any, Self, TypeVar, overload
 
 Value = TypeVar("Value")
@@ -17,3 +19,14 @@ class cached_property(functools.cached_property[Value]):
         return (
             self if instance is None else vars(instance).setdefault(str(self.attrname), self.func(instance))
         )
+
+
+def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
+    """A package's `__getattr__`, which imports each name from its module in `homes`."""
+
+    def load(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(homes[name], package), name)
+
+    return load

@@ -1,8 +1,8 @@
 """Tables as people save them, read into numbers, and written back safely."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..lazy import lazy_names
 from .model import Column, Limits, ReadOptions, Role, Table, TableError
 
 if TYPE_CHECKING:
@@ -23,9 +23,4 @@ __all__ = [
 
 # Loaded on first use, as they bring in pandas and Arrow.
 _HOMES = {"from_frame": ".read", "read_table": ".read", "to_csv": ".export"}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+__getattr__ = lazy_names(__name__, _HOMES)
